@@ -1,0 +1,1 @@
+"""The real-time path between the sound card and the rest."""

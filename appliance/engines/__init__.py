@@ -1,0 +1,1 @@
+"""The quantized models, each behind a small protocol."""

@@ -1,0 +1,21 @@
+"""onnxruntime sessions that share a small board politely."""
+
+from pathlib import Path
+
+import onnxruntime
+
+from appliance.errors import ApplianceError
+
+
+def open_session(model: Path | bytes, threads: int = 1) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    # Idle threads would otherwise spin on a core that another engine needs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's own errors share no narrower base class
+        name = model if isinstance(model, Path) else "a model"
+        raise ApplianceError(f"{name} is damaged: run `appliance models fetch`") from error

@@ -1,0 +1,76 @@
+"""What the appliance asks of its models.
+
+Every job is a generator that yields often. Closing it cancels the job, and the simulator charges
+each step to its clock.
+"""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+from appliance.sound import Samples
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a stretch of sound was taken to be."""
+
+    text: str
+    speech: float = 1.0  # probability that it is words at all, and not a cough or a door
+    stop: float = 0.0  # probability that it is nothing but stop words
+    backchannel: float = 0.0  # probability that it is nothing but backchannels
+    nearness: float = 0.0  # log-odds, level aside, that it was said at the device
+    confidence: float = 1.0  # in `text`
+
+
+class Listener(Protocol):
+    def read(
+        self, audio: Samples, draft: str = "", expected: Sequence[str] = ()
+    ) -> Generator[None, None, Reading]:
+        """Read sound that starts about 0.3 s before the voice and may end in mid-word.
+
+        `draft` is the text of a shorter reading of the same sound, and only saves time.
+        `expected` are phrases that the dialogue is listening for.
+        """
+
+
+class TurnDetector(Protocol):
+    def finished(self, audio: Samples) -> float:
+        """Probability, from its melody, that the turn that ends with this sound is over."""
+
+
+class Message(NamedTuple):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class LanguageModel(Protocol):
+    def reply(self, messages: Sequence[Message]) -> Generator[str, None, None]:
+        """Yield the reply in pieces, and "" while there is nothing yet.
+
+        Raises ApplianceError when the model cannot be reached.
+        """
+
+    def prepare(self, messages: Sequence[Message]) -> Generator[None, None, None]:
+        """Read ahead what the next `reply` will start with. The last message may still grow."""
+
+
+class Word(NamedTuple):
+    text: str  # as written, with its punctuation: a clause's words joined by spaces are its text
+    start: int  # samples from the start of the clause
+    end: int
+
+
+class Speech(NamedTuple):
+    """The next stretch of a clause's sound. The first stretch carries all the clause's words."""
+
+    audio: Samples
+    words: tuple[Word, ...] = ()
+
+
+class Voice(Protocol):
+    def speak(self, clause: str) -> Generator[Speech, None, None]:
+        """Yield the clause in stretches, with no silence before its first word or after its last.
+
+        Yields nothing for a clause with nothing to pronounce.
+        """

@@ -1,0 +1,1 @@
+"""Who may speak. Nothing here does I/O or reads a clock."""

@@ -1,0 +1,1 @@
+"""Shared-memory queues between the processes."""

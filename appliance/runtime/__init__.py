@@ -1,0 +1,1 @@
+"""What joins audio, floor, dialogue and engines."""

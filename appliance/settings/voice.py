@@ -1,0 +1,14 @@
+"""The [voice] table."""
+
+from pydantic import Field
+
+from appliance.settings.section import Section
+
+
+class VoiceSettings(Section):
+    model: str = "ljspeech"
+    """A voice from `appliance models`, a path, or hf:OWNER/REPO/FILE."""
+    sentence_pause_ms: int = Field(220, ge=0, le=2000)
+    """Silence between sentences. Longer gives the user more room to come in, and drags."""
+    pronunciations: dict[str, str] = {}
+    """Written words, and what to say for them."""

@@ -1,0 +1,1 @@
+"""The real appliance in a simulated room, on a virtual clock."""

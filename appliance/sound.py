@@ -1,0 +1,24 @@
+"""Sound as it is everywhere inside the appliance: mono float32 at 16 kHz."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+RATE = 16_000
+BLOCK = 160
+BLOCK_SECONDS = BLOCK / RATE
+
+Samples = NDArray[np.float32]
+
+
+def silence(seconds: float) -> Samples:
+    return np.zeros(round(seconds * RATE), np.float32)
+
+
+def amplitude(db: float) -> float:
+    return float(10 ** (db / 20))
+
+
+def decibels(power: float) -> float:
+    return 10 * math.log10(power + 1e-12)
