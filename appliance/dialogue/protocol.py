@@ -67,3 +67,7 @@ class Expectation:
     kind: Literal["anything", "yes or no", "value", "digits"] = "anything"
     phrases: tuple[str, ...] = ()
     digits: int | None = None  # how many make the number whole, where that is known
+
+
+Event = Turn | Played | Tick
+Effect = Say | Chat | VisitEnded

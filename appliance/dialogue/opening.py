@@ -1,0 +1,8 @@
+"""Builds the dialogue from the settings. All of its I/O happens here."""
+
+from appliance.dialogue.dialogue import Dialogue
+from appliance.settings import Settings
+
+
+def open_dialogue(settings: Settings) -> Dialogue:
+    return Dialogue(settings)
