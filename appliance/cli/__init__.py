@@ -1,0 +1,45 @@
+"""The `appliance` command. Each subcommand is `command` in the module of its name."""
+
+import importlib
+import pkgutil
+import signal
+
+import click
+
+from appliance.errors import ApplianceError
+
+
+class _LazyGroup(click.Group):
+    """Imports only the subcommand that runs: the engines take seconds to load on a Pi."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(m.name for m in pkgutil.iter_modules(__path__) if m.name != "options")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ApplianceError as error:
+            raise click.ClickException(_one_line(str(error))) from None
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of a pipe has left
+        except OSError as error:
+            raise click.ClickException(_one_line(str(error))) from None
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
+
+
+def _one_line(message: str) -> str:
+    """Messages quote files, and a file must not be able to drive the terminal."""
+    return "".join(c if c.isprintable() else " " for c in message)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="voice-appliance")
+def main() -> None:
+    """A voice agent for Raspberry Pi-class boards that survives interruption."""

@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of recordings beside the checkout."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "audio").is_dir():
+        pytest.skip(f"no recordings in {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _data_folder_of_wide_fixtures(tmp_path_factory):
+    """Module and session fixtures are set up before `_data_folder`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("APPLIANCE_DATA", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _data_folder(tmp_path_factory, monkeypatch):
+    """No test touches the operator's records, or sees another test's."""
+    monkeypatch.setenv("APPLIANCE_DATA", str(tmp_path_factory.mktemp("data")))
