@@ -1,5 +1,7 @@
 """What passes between the audio thread and the main process."""
 
+import enum
+import math
 from typing import NamedTuple
 
 from appliance.sound import Samples
@@ -11,3 +13,62 @@ class Heard(NamedTuple):
     clean: Samples  # without echo, at a working level: what the recogniser reads
     speaking: bool  # somebody other than the loudspeaker is speaking
     level_db: float  # of `clean`, with the gain control taken out again
+
+
+class Hold(enum.IntEnum):
+    """How far playback has yielded."""
+
+    NONE = 0
+    DUCKED = 1
+    PAUSED = 2
+
+
+class Frame(NamedTuple):
+    """The audio thread's report on one block. It is also how a pause or flush is acknowledged."""
+
+    heard: Heard
+    voice: bool  # speaking, and louder than the policy's gate
+    mic: Samples
+    out: Samples
+    take: int
+    sent: int  # the position in the take's reply up to which the device has been given sound
+    played: int  # the position that has left the loudspeaker
+    hold: Hold
+    overlap: int  # counts the voices that have made playback yield
+
+
+class Stretch(NamedTuple):
+    """Sound for the playout ring. A take is one unbroken run through a reply."""
+
+    take: int
+    position: int
+    audio: Samples
+
+
+class Flush(NamedTuple):
+    """Drop all earlier takes, and play this one, from `position`, when its sound comes."""
+
+    take: int
+    position: int = 0
+
+
+class Pause(NamedTuple):
+    """Turn this overlap's duck into a pause."""
+
+    overlap: int
+
+
+class Resume(NamedTuple):
+    """Play at full volume again, unless another overlap has begun since this one."""
+
+    overlap: int
+
+
+class Policy(NamedTuple):
+    """How the audio thread answers a voice by itself. The default is not at all."""
+
+    duck_after: float = math.inf  # blocks of voice
+    pause_after: float = math.inf  # blocks since the duck
+    duck_gain: float = 1.0
+    tolerate_db: float = -math.inf  # a voice under this does not duck
+    gate_db: float = -math.inf  # a voice under this is background, and no voice at all

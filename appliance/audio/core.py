@@ -1,0 +1,55 @@
+"""All that the audio thread does with one block. PortAudio and the simulator both drive this."""
+
+from collections.abc import Callable
+
+from appliance.audio.capture import Capture
+from appliance.audio.delay import Alignment
+from appliance.audio.messages import Flush, Frame, Pause, Policy, Resume, Stretch
+from appliance.audio.playout import Playout
+from appliance.audio.reflex import Reflex
+from appliance.sound import Samples
+
+Command = Flush | Pause | Resume | Policy | Alignment
+
+
+class AudioCore:
+    """None of the three callables may block."""
+
+    def __init__(
+        self,
+        capture: Capture,
+        next_command: Callable[[], Command | None],
+        next_stretch: Callable[[], Stretch | None],
+        report: Callable[[Frame], object],
+        output_latency_blocks: int,
+    ) -> None:
+        self._capture = capture
+        self._next_command = next_command
+        self._report = report
+        self._playout = Playout(next_stretch, output_latency_blocks)
+        self._reflex = Reflex()
+
+    def process(self, mic: Samples) -> Samples:
+        """Take a block of [samples, channels] from the microphone; give one to the loudspeaker."""
+        playout, reflex = self._playout, self._reflex
+        while (command := self._next_command()) is not None:
+            self._obey(command)
+        out = playout.block(reflex.gain)
+        heard = self._capture.process(mic, out)
+        voice = reflex.hear(heard, playout.sounding)
+        where = (playout.take, playout.sent, playout.played)
+        self._report(Frame(heard, voice, mic[:, 0], out, *where, reflex.hold, reflex.overlap))
+        return out
+
+    def _obey(self, command: Command) -> None:
+        match command:
+            case Flush():
+                self._playout.flush(command)
+            case Pause():
+                self._reflex.pause(command.overlap)
+            case Resume():
+                self._reflex.resume(command.overlap)
+            case Policy():
+                self._reflex.set_policy(command)
+            case _:
+                self._capture.align(command)

@@ -1,0 +1,79 @@
+"""Reads the playout ring one block at a time, and changes volume without clicks."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from appliance.audio.messages import Flush, Stretch
+from appliance.sound import BLOCK, Samples
+
+# A raised cosine over half a block, then level: too slow to click, too quick to notice.
+_RAMP = np.ones(BLOCK, np.float32)
+_RAMP[: BLOCK // 2] = 0.5 - 0.5 * np.cos(np.linspace(0, np.pi, BLOCK // 2))
+_NOTHING = np.zeros(0, np.float32)
+
+
+class Playout:
+    def __init__(self, next_stretch: Callable[[], Stretch | None], latency_blocks: int) -> None:
+        self.take = 0
+        self.sent = 0
+        self._next_stretch = next_stretch
+        self._in_device = deque([0], maxlen=latency_blocks + 1)
+        self._early: Stretch | None = None
+        self._pending: Samples = _NOTHING
+        self._fading: Samples | None = None
+        self._gain = 0.0
+
+    @property
+    def played(self) -> int:
+        """The position that has left the loudspeaker."""
+        return self._in_device[0]
+
+    @property
+    def sounding(self) -> bool:
+        return self._gain > 0
+
+    def flush(self, order: Flush) -> None:
+        if self.sounding:
+            self._fading = self._shaped(0.0)
+        self.take, self.sent = order
+        self._pending = _NOTHING
+        self._in_device.clear()
+        self._in_device.append(self.sent)
+
+    def block(self, gain: float) -> Samples:
+        """The next block. At a gain of zero the position stands still."""
+        self._fill()
+        if self._fading is not None:
+            out, self._fading = self._fading, None
+        elif self.sounding or (gain > 0 and len(self._pending)):
+            out = self._shaped(gain)
+        else:
+            out = np.zeros(BLOCK, np.float32)
+        self._in_device.append(self.sent)
+        return out
+
+    def _shaped(self, gain: float) -> Samples:
+        if len(self._pending) <= BLOCK:
+            gain = 0.0  # the ring has run dry, perhaps in mid-wave
+        out = np.zeros(BLOCK, np.float32)
+        sound, self._pending = self._pending[:BLOCK], self._pending[BLOCK:]
+        out[: len(sound)] = sound
+        if 0 < len(sound) < BLOCK:
+            out[len(sound) :] = sound[-1]
+        self.sent += len(sound)
+        out *= gain if gain == self._gain else self._gain + (gain - self._gain) * _RAMP
+        self._gain = gain
+        return out
+
+    def _fill(self) -> None:
+        while len(self._pending) <= 2 * BLOCK:
+            stretch, self._early = self._early or self._next_stretch(), None
+            if stretch is None:
+                return
+            if stretch.take > self.take:  # it overtook its Flush, which is on another queue
+                self._early = stretch
+                return
+            if stretch.take == self.take:
+                self._pending = np.concatenate((self._pending, stretch.audio))
