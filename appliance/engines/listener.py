@@ -1,0 +1,18 @@
+"""Opens the recogniser that the settings name."""
+
+import numpy as np
+
+from appliance.engines.moonshine import MoonshineListener
+from appliance.engines.protocols import Listener
+from appliance.models import locate
+from appliance.settings import Settings
+from appliance.sound import RATE
+
+
+def open_listener(settings: Settings) -> Listener:
+    """Load it and run it once, so that the first visitor does not wait for its buffers."""
+    folder = locate(settings.recognition.model or "moonshine-tiny")
+    listener = MoonshineListener(folder, settings.interruption)
+    for _ in listener.read(np.random.default_rng(0).normal(0, 0.01, RATE).astype(np.float32)):
+        pass
+    return listener

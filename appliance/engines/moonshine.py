@@ -1,0 +1,148 @@
+"""The default recogniser."""
+
+import math
+from collections.abc import Generator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from appliance.engines import wordlists
+from appliance.engines.moonshine_bias import Bias
+from appliance.engines.moonshine_model import END, Decoding, Floats, Moonshine
+from appliance.engines.moonshine_search import (
+    LIST_FLOOR,
+    ListScore,
+    ListTokens,
+    Transcription,
+    loop_length,
+    search,
+)
+from appliance.engines.protocols import Reading
+from appliance.settings.interruption import InterruptionSettings
+from appliance.sound import BLOCK, RATE, Samples, silence
+
+SHORT_SECONDS, SHORT_WORDS = 2.5, 3  # beyond either, the word lists are not scored
+LONGEST_SECONDS = 9  # it drops and repeats words in longer sounds
+TOKENS_PER_SECOND = 8
+PEAK = 0.5
+PADDED_SECONDS, PADDING = 1.5, 0.2
+
+
+class Listed(NamedTuple):
+    """How well a word list fits a sound."""
+
+    score: float = LIST_FLOOR  # log-probability
+    text: str = ""
+    holds: bool = False  # the transcript itself is on the list
+
+
+class Findings(NamedTuple):
+    """All that the recogniser saw in a sound, before any of it is weighed."""
+
+    text: str
+    score: float  # log-probability of the text, with the bonus for expected phrases
+    steps: Floats  # log-probability of each token that spells something
+    looped: bool
+    first: Floats  # log-probabilities of the first token
+    states: Floats
+    stop: Listed
+    backchannel: Listed
+
+
+class MoonshineListener:
+    def __init__(self, folder: Path, settings: InterruptionSettings) -> None:
+        self._model = Moonshine(folder)
+        self._vocabulary = self._model.vocabulary
+        self._lists = wordlists.stop_words(settings), wordlists.backchannels(settings)
+        self._list_tokens = [ListTokens(self._vocabulary, words) for words in self._lists]
+        self._bias = lru_cache(maxsize=8)(partial(Bias, self._vocabulary))
+
+    def read(
+        self, audio: Samples, draft: str = "", expected: Sequence[str] = ()
+    ) -> Generator[None, None, Reading]:
+        if len(audio) < RATE // 10 or not audio.any():
+            return Reading("", speech=0.0, confidence=0.0)
+        if len(audio) > LONGEST_SECONDS * RATE:
+            return (yield from self._read_halves(audio, expected))
+        found = yield from self.examine(audio, draft, expected)
+        confidence = math.exp(found.steps.mean())
+        odds = np.exp([found.stop.score + 3, found.backchannel.score + 3, found.score])
+        if found.stop.holds or found.backchannel.holds:
+            odds[:] = found.stop.holds, found.backchannel.holds, 0.01
+        stop, backchannel, _ = map(float, odds / odds.sum())
+        speech = 0.0 if found.looped else min(1.0, 2 * confidence)
+        return Reading(found.text, speech, stop, backchannel, 0.0, confidence)
+
+    def examine(
+        self, audio: Samples, draft: str = "", expected: Sequence[str] = ()
+    ) -> Generator[None, None, Findings]:
+        seconds = len(audio) / RATE
+        audio = audio * np.float32(PEAK / np.abs(audio).max())
+        if seconds < PADDED_SECONDS:
+            audio = np.concatenate([audio, silence(PADDING)])
+        decoding = Decoding(self._model, audio)
+        yield
+        most_tokens = round(seconds * TOKENS_PER_SECOND) + 5
+        words = Transcription(self._vocabulary, self._bias(tuple(expected)), most_tokens)
+        lists = [ListScore(tokens) for tokens in self._list_tokens]
+        if seconds <= SHORT_SECONDS and len(draft.split()) <= SHORT_WORDS:
+            first = yield from search(decoding, words, lists, [])
+        else:
+            tokens = self._vocabulary.tokens(draft)[: most_tokens - 1]
+            first = yield from search(decoding, words, [], tokens)
+        best = words.best
+        kept = best.tokens[: len(best.tokens) - loop_length(best.tokens)]
+        text = self._vocabulary.text(kept).strip()
+        steps = [
+            step
+            for token, step in zip(kept, best.steps, strict=False)
+            if self._vocabulary.plain[token].strip()
+        ]
+        stop, backchannel = (
+            Listed(lane.score, self._best_text(lane), listed.holds(text))
+            for lane, listed in zip(lists, self._lists, strict=True)
+        )
+        return Findings(
+            text if steps else "",
+            best.score,
+            np.array(steps or [LIST_FLOOR], np.float32),
+            best.tokens[-1] != END,
+            first,
+            decoding.states,
+            stop,
+            backchannel,
+        )
+
+    def _best_text(self, lane: ListScore) -> str:
+        if not lane.ended:
+            return ""
+        return self._vocabulary.text(max(lane.ended, key=lambda path: path.score).tokens).strip()
+
+    def _read_halves(
+        self, audio: Samples, expected: Sequence[str]
+    ) -> Generator[None, None, Reading]:
+        cut = _quiet_middle(audio)
+        halves = []
+        for half in audio[:cut], audio[cut:]:
+            halves.append((yield from self.read(half, "", expected)))
+        spoken = [half for half in halves if half.text and half.speech >= 0.5]
+        if not spoken:
+            return max(halves, key=lambda half: half.speech)
+        return Reading(
+            " ".join(half.text for half in spoken),
+            speech=max(half.speech for half in spoken),
+            stop=min(half.stop for half in spoken),
+            backchannel=min(half.backchannel for half in spoken),
+            nearness=sum(half.nearness for half in spoken) / len(spoken),
+            confidence=min(half.confidence for half in spoken),
+        )
+
+
+def _quiet_middle(audio: Samples) -> int:
+    """The centre of the quietest 200 ms in the middle half."""
+    power = np.square(audio[: len(audio) // BLOCK * BLOCK]).reshape(-1, BLOCK).mean(axis=1)
+    smooth = np.convolve(power, np.hanning(20), "same")
+    quarter = len(smooth) // 4
+    return (quarter + int(smooth[quarter:-quarter].argmin())) * BLOCK
