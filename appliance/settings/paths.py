@@ -1,0 +1,31 @@
+"""Settings that name a file. A relative path starts at the settings file's folder."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationInfo
+
+
+def beside_settings(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path())
+    try:
+        return folder / path.expanduser()
+    except RuntimeError:
+        raise ValueError(f"{path.parts[0]} is nobody's home folder: give the full path") from None
+
+
+def _model_name(name: str, info: ValidationInfo) -> str:
+    if not name or name.startswith("hf:"):
+        return name
+    # Imported here because the models package reads the settings.
+    from appliance.models.catalogue import catalogue
+
+    if name in catalogue():
+        return name
+    path = beside_settings(Path(name), info)
+    # A bare word that names no file is a mistyped model, and `locate` suggests the right one.
+    return str(path) if "/" in name or path.exists() else name
+
+
+SettingsPath = Annotated[Path, AfterValidator(beside_settings)]
+ModelName = Annotated[str, AfterValidator(_model_name)]
