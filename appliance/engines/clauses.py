@@ -1,0 +1,175 @@
+"""Cuts text into clauses, the units in which it is synthesised, played and remembered."""
+
+import re
+
+from appliance.engines import abbreviations
+
+LONGEST = 140  # characters; the voice's first step grows with them, and cannot be cancelled
+SHORTEST_OPENING = 7  # characters: about half a second in which to make the next clause
+
+_CLOSERS = "\"'\u201d\u2019)]*_`"
+_OPENERS = "\"'\u201c\u2018([*_`"
+_BREATH_MARKS = (",", ";", ":", "\u2014", "\u2013")
+_WORD = re.compile(rf"(\S{{1,{LONGEST}}})(\s*)")
+_DOTTED = re.compile(r"(?:\d[\d:.]*)?(?:[a-z]{1,2}\.){2,}", re.IGNORECASE)
+_MAY_END = {
+    short.lower()
+    for table in (
+        abbreviations.TRAILING,
+        abbreviations.STREETS,
+        abbreviations.UNITS,
+        abbreviations.SHORT_MONTHS,
+        abbreviations.SHORT_WEEKDAYS,
+    )
+    for short in table
+}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# A speaker draws breath before these...
+_OPEN_A_PHRASE = _words(
+    "and but or so because although while when where which who that if unless until with without "
+    "for from to in on at by about of as than like into after before is are was were"
+)
+# ...and not after these.
+_LEAN_FORWARD = (_OPEN_A_PHRASE - _words("is are was were")) | _words(
+    "a an the my your his her its our their this these those some any no every each very most more "
+    "i we you he she it they i'm i'd i'll i've it's that's there's here's you're we're there"
+)
+_ARTICLES = _words("a an the my your our their of")
+_OPEN_A_SENTENCE = _words(
+    "a an the i i'm i'll we we're you he she it it's they this that there is are do does can "
+    "would will shall what how please if but and so our your"
+)
+
+
+def ends_sentence(clause: str) -> bool:
+    return re.search(r"[.!?\u2026][^\w,;:]*$", clause.rstrip(_CLOSERS)) is not None
+
+
+def split_clauses(text: str) -> list[str]:
+    """Cut a text that is all there into sentences, and an overlong sentence at its breaths."""
+    cutter = ClauseCutter(hurried=False)
+    return cutter.feed(text) + cutter.finish()
+
+
+class ClauseCutter:
+    """Cuts text as it arrives. Each clause is made while those before it play, so they grow."""
+
+    def __init__(self, hurried: bool = True) -> None:
+        self._hurried = hurried
+        self._text = ""
+        self._said = 0
+
+    def feed(self, piece: str) -> list[str]:
+        self._text += piece
+        return self._take(finished=False)
+
+    def finish(self) -> list[str]:
+        clauses = self._take(finished=True)
+        rest, self._text = " ".join(self._text.split()), ""
+        return [*clauses, rest] if rest else clauses
+
+    def _take(self, finished: bool) -> list[str]:
+        clauses = []
+        while cut := self._find_cut(finished):
+            clauses.append(" ".join(self._text[:cut].split()))
+            self._text = self._text[cut:]
+            self._said += len(clauses[-1])
+        return clauses
+
+    def _find_cut(self, finished: bool) -> int:
+        """Where the next clause ends, or 0 while that is not known."""
+        wanted, limit = self._lengths()
+        best, length = (-1, 0), -1
+        for count, match in enumerate(_WORD.finditer(self._text), start=1):
+            word, space = match.groups()
+            after = _WORD.match(self._text, match.end())
+            following = after[1] if after else ""
+            length += len(word) + 1
+            if length > LONGEST:
+                return best[1]
+            if "\n" in space:
+                return match.end()
+            if not following:
+                # A mark after plain letters needs no next word, which saves a token's time.
+                marks = "!?," if self._hurried and self._said < LONGEST else "!?"
+                sure = self._hurried and word[-1] in marks and re.fullmatch("[A-Za-z']+.", word)
+                return match.end() if sure else 0
+            whole = finished or bool(after and after[2])
+            if _doubtful_stop(word) and not whole and following[0].isupper():
+                return 0
+            if _full_stop(word, following, count):
+                return match.end()
+            ease = _ease(word, following)
+            best = max(best, (ease, match.end()))
+            if self._hurried and ease >= self._ease_needed(count, length, wanted, limit):
+                return match.end()
+        return 0
+
+    def _lengths(self) -> tuple[int, int]:
+        """From where a good cut is taken, and from where a poor one.
+
+        On a slow board the lead over playback is enough to make about twice what has been said.
+        """
+        return max(self._said, SHORTEST_OPENING), 3 * self._said // 2 + SHORTEST_OPENING
+
+    def _ease_needed(self, count: int, length: int, wanted: int, limit: int) -> int:
+        if count < 2 or length < wanted:
+            return 5 if self._said < LONGEST else 6
+        if not self._said:
+            return 3 if count < 3 else 2 if count < 4 else 1
+        return 4 if length < limit else 3 if length < limit + 8 else 2
+
+
+def _bare(word: str) -> str:
+    return word.strip(_OPENERS + _CLOSERS + ".,;:!?").replace("\u2019", "'")
+
+
+def _doubtful_stop(word: str) -> bool:
+    """Whether the word's full stop may belong to a short form."""
+    word = word.strip(_OPENERS + _CLOSERS)
+    initial = re.fullmatch(r"[A-Z]\.", word)
+    return word.endswith(".") and bool(
+        initial or _DOTTED.fullmatch(word) or word[:-1].lower() in _MAY_END
+    )
+
+
+def _full_stop(word: str, following: str, count: int) -> bool:
+    if not ends_sentence(word) or _is_title(word):
+        return False
+    if count == 1 and re.fullmatch(r"\d+\.", word):  # a list's number
+        return False
+    if _bare(word).lower() in abbreviations.BEFORE_NUMBERS and following[0].isdigit():
+        return False
+    if _doubtful_stop(word):
+        opener = _bare(following)
+        spelled = re.fullmatch(r"[A-Z]\.", following)
+        return not spelled and opener[:1].isupper() and opener.lower() in _OPEN_A_SENTENCE
+    return True
+
+
+def _is_title(word: str) -> bool:
+    bare = _bare(word)
+    known = bare in abbreviations.LEADING or bare.lower() in abbreviations.LEADING
+    return known and bare not in abbreviations.STREETS
+
+
+def _ease(word: str, following: str) -> int:
+    """How natural a breath between two words is, from 0 (it would change the reading) to 5."""
+    bare, ahead = _bare(word), _bare(following)
+    numeric = any(letter.isdigit() for letter in word)
+    if word.rstrip(_CLOSERS).endswith(_BREATH_MARKS):
+        return 0 if numeric and ahead[:1].isdigit() else 5
+    if word.endswith(".") or _is_title(word) or not bare[-1:].isalnum() or not ahead:
+        return 0
+    if numeric or (ahead[0].isdigit() and bare.lower() not in _OPEN_A_PHRASE):
+        return 0
+    if bare[0].isupper() and ahead[0].isupper() and bare.lower() not in _LEAN_FORWARD:
+        return 0  # a name
+    if bare.lower() in _LEAN_FORWARD:
+        return 0 if bare.lower() in _ARTICLES else 1
+    return 4 if ahead in _OPEN_A_PHRASE else 3

@@ -1,0 +1,158 @@
+"""The voice: Piper, a clause at a time, with the time of each written word."""
+
+import json
+import zlib
+from collections.abc import Generator, Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+from appliance import paths
+from appliance.engines.phonemes import PAUSES, phonemise
+from appliance.engines.piper_stages import HOP, Frames, Network
+from appliance.engines.protocols import Speech, Word
+from appliance.engines.speakable import Speakable
+from appliance.engines.voice_cache import CachedVoice
+from appliance.errors import ApplianceError
+from appliance.models import locate
+from appliance.settings.voice import VoiceSettings
+from appliance.sound import BLOCK, RATE, Samples, amplitude
+
+LEVEL_DB = -16
+_REVISION = 1  # raise it when the same text would sound different, to retire cached speech
+_FIRST_PIECE, _PIECE = 20, 44  # frames of 12 ms: small to start soon, then larger to waste less
+_TAIL_FRAMES = 4  # the last sound fades for this long after its phoneme
+_QUIET = amplitude(LEVEL_DB - 30)
+_KNEE = 0.7
+_FADE = np.linspace(0, 1, 64, dtype=np.float32)
+_CALIBRATION = "Good morning, how can I help? The shop on the left is open until six."
+
+
+def open_voice(settings: VoiceSettings) -> CachedVoice:
+    voice = PiperVoice(locate(settings.model), settings.pronunciations)
+    return CachedVoice(voice, paths.data_folder() / "speech", voice.identity)
+
+
+class PiperVoice:
+    """The same clause always gives the same samples: its noise is seeded with its phonemes."""
+
+    def __init__(self, path: Path, pronunciations: Mapping[str, str] | None = None) -> None:
+        self._read_description(Path(f"{path}.json"))
+        self._network = Network(path)
+        self._speakable = Speakable(pronunciations)
+        table = sorted((pronunciations or {}).items())
+        self.identity = repr((_REVISION, self._network.fingerprint, self._scales.tolist(), table))
+        # One gain for the voice, so that no clause jumps out. Finding it warms the network.
+        self._gain = 1.0
+        sample = np.concatenate([speech.audio for speech in self.speak(_CALIBRATION)])
+        self._gain = amplitude(LEVEL_DB) / active_level(sample)
+
+    def _read_description(self, path: Path) -> None:
+        try:
+            description = json.loads(path.read_bytes())
+            self._rate = int(description["audio"]["sample_rate"])
+            self._per_frame = HOP * RATE / self._rate
+            self._language = str(description["espeak"]["voice"])
+            self._ids: dict[str, list[int]] = description["phoneme_id_map"]
+            scales = description["inference"]
+            self._scales = np.array(
+                [scales["noise_scale"], scales["length_scale"], scales["noise_w"]], np.float32
+            )
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ApplianceError(
+                f"{path} is missing or damaged: put the voice's .onnx.json file beside its model"
+            ) from error
+
+    def speak(self, clause: str) -> Generator[Speech, None, None]:
+        phonemes, ranges = phonemise(self._language, self._speakable(clause))
+        if not phonemes.strip(PAUSES):
+            return
+        if phonemes[-1] not in PAUSES:
+            phonemes += ","  # the sentence goes on, so the pitch must not fall
+        random = np.random.default_rng(zlib.crc32(phonemes.encode()))
+        ids, starts = self._encode(phonemes)
+        plan = self._network.plan(ids, self._scales, random)
+        spans = _frame_spans(plan.durations, starts, ranges)
+        end = max(span[1] for span in spans)
+        frames = min(int(plan.durations.sum()), end + _TAIL_FRAMES)
+
+        pieces = self._pieces(self._network.sound(plan, random), frames)
+        opening = next(pieces)
+        skipped = _onset(opening)
+        opening = opening[skipped:]
+        opening[: len(_FADE)] *= _FADE[: len(opening)]
+        spans[spans == end] = frames
+        times = np.maximum((spans * self._per_frame).astype(int) - skipped, 0)
+        words = zip(clause.split(), times.tolist(), strict=True)
+        yield Speech(opening, tuple(Word(text, *span) for text, span in words))
+        yield from map(Speech, pieces)
+
+    def _encode(self, phonemes: str) -> tuple[list[int], list[int]]:
+        """The network's input, and where each phoneme starts in it."""
+        pad = self._ids["_"]
+        ids, starts = [*self._ids["^"], *pad], []
+        for phoneme in phonemes:
+            starts.append(len(ids))
+            if phoneme in self._ids:
+                ids += [*self._ids[phoneme], *pad]
+        return [*ids, *self._ids["$"]], [*starts, len(ids)]
+
+    def _pieces(self, sound: Frames, last: int) -> Iterator[Samples]:
+        resampler = soxr.ResampleStream(self._rate, RATE, 1)
+        left = int(last * self._per_frame)
+        start, size = 0, _FIRST_PIECE
+        while start < last:
+            end = start + size if last - start > size + 6 else last
+            audio = resampler.resample_chunk(sound(start, end)[0], last=end == last)[:left]
+            left -= len(audio)
+            audio = _limit(audio * self._gain)
+            if end == last:
+                audio[-len(_FADE) :] *= _FADE[::-1][-len(audio) :]
+            yield audio
+            start, size = end, _PIECE
+
+
+def _frame_spans(
+    durations: NDArray[np.int64], starts: list[int], ranges: list[tuple[int, int]]
+) -> NDArray[np.int64]:
+    """Each word's first and last frame.
+
+    The network starts a sound before its phoneme: in the space that leads up to the word or,
+    after a pause, in the padding.
+    """
+    frame_of = np.concatenate([[0], np.cumsum(durations)])
+    spans = np.zeros((len(ranges), 2), np.int64)
+    phoneme = frame = 0
+    for span, (start, end) in zip(spans, ranges, strict=True):
+        span[:] = frame
+        if end > start:
+            if frame and start - phoneme > 1:
+                span[0] = frame_of[starts[start] - 1]
+            phoneme, frame = end, frame_of[starts[end]]
+            span[1] = frame
+    return spans
+
+
+def active_level(audio: Samples) -> float:
+    """RMS of the blocks that are not pauses."""
+    power = _block_power(audio)
+    return float(np.sqrt(power[power >= power.max() * amplitude(-25) ** 2].mean()))
+
+
+def _block_power(audio: Samples) -> Samples:
+    blocks = audio[: len(audio) // BLOCK * BLOCK].reshape(-1, BLOCK)
+    return np.asarray(np.square(blocks).mean(axis=1), np.float32)
+
+
+def _onset(audio: Samples) -> int:
+    """One block before the sound starts."""
+    return max(0, int(np.argmax(_block_power(audio) > _QUIET**2)) - 1) * BLOCK
+
+
+def _limit(audio: Samples) -> Samples:
+    """Round off the rare peak that would clip."""
+    room = 0.98 - _KNEE
+    kept = np.clip(audio, -_KNEE, _KNEE)
+    return np.asarray(kept + room * np.tanh((audio - kept) / room), np.float32)
