@@ -75,7 +75,7 @@ class PiperVoice:
         ids, starts = self._encode(phonemes)
         plan = self._network.plan(ids, self._scales, random)
         spans = _frame_spans(plan.durations, starts, ranges)
-        end = max(span[1] for span in spans)
+        end = int(spans.max())
         frames = min(int(plan.durations.sum()), end + _TAIL_FRAMES)
 
         pieces = self._pieces(self._network.sound(plan, random), frames)

@@ -12,7 +12,7 @@ import onnx
 
 
 def split(model: onnx.ModelProto) -> Iterator[tuple[str, onnx.ModelProto]]:
-    nodes = list(model.graph.node)
+    nodes: list[onnx.NodeProto] = list(model.graph.node)
     maker = {name: node for node in nodes for name in node.output}
 
     def every(kind: str) -> list[onnx.NodeProto]:
