@@ -1,0 +1,122 @@
+"""The language model on the device itself."""
+
+import codecs
+import zlib
+from collections import Counter
+from collections.abc import Generator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from appliance.engines.clauses import ends_sentence
+from appliance.engines.llama_context import Context, Model
+from appliance.engines.llama_prompt import Template, Window
+from appliance.engines.protocols import Message
+from appliance.engines.reply_text import FILLER, conversation, most_tokens, shaped
+from appliance.errors import ApplianceError
+from appliance.settings.llm import LlmSettings
+
+_CANDIDATES = 16
+_PLAUSIBLE = 2.5  # logits below the best token within which another may be drawn
+_RUN = 3  # tokens that must match an earlier reply before going on with it is discouraged
+_REPEAT_PENALTY = 1.2  # logits, for each time that it went on that way
+
+
+class LocalModel:
+    """A reply depends on the messages alone: the cache only saves reading them again."""
+
+    def __init__(self, path: Path, settings: LlmSettings, prompt: str) -> None:
+        self._settings = settings
+        self._prompt = prompt
+        self._model = Model(path)
+        self._template = Template(self._model)
+        self._window = Window(self._model, settings.history_tokens)
+        size = len(self._template.tokens(prompt, [], whole=True))
+        size += self._window.most + most_tokens(settings.reply_words)
+        if size > self._model.longest_context:
+            raise ApplianceError(
+                f"{path.name} reads {self._model.longest_context} tokens and these settings need "
+                f"{size}: shorten [agent] prompt, or lower [llm] history_tokens"
+            )
+        self._context = Context(self._model, size, settings.threads)
+        for _ in self._context.read(self._tokens([], whole=True)[0], predict=True):
+            pass
+
+    def prepare(self, messages: Sequence[Message]) -> Generator[None, None, None]:
+        yield from self._context.read(self._tokens(messages, whole=False)[0], predict=False)
+
+    def reply(self, messages: Sequence[Message]) -> Generator[str, None, None]:
+        return shaped(self._generate(messages), self._settings.reply_words)
+
+    def _tokens(self, messages: Sequence[Message], whole: bool) -> tuple[list[int], list[Message]]:
+        instructions, turns = conversation(messages, self._prompt)
+        turns = [Message(role, self._template.plain(content)) for role, content in turns]
+        turns = self._window.choose(turns, idle=not turns or turns[-1].role == "assistant")
+        room = self._context.size - most_tokens(self._settings.reply_words) // 2
+        while len(tokens := self._template.tokens(instructions, turns, whole)) > room:
+            if len(turns) <= 2:
+                raise ApplianceError("the instructions fill the model's context: shorten them")
+            turns = turns[2:]
+        return tokens, turns
+
+    def _generate(self, messages: Sequence[Message]) -> Generator[str, None, None]:
+        prompt, turns = self._tokens(messages, whole=True)
+        for _ in self._context.read(prompt, predict=True):
+            yield ""
+        earlier = [self._model.tokenise(text) for role, text in turns if role == "assistant"]
+        chooser = _Chooser(self._model, earlier, self._settings.temperature, seed=prompt)
+        decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+        text = ""
+        limit = min(most_tokens(self._settings.reply_words), self._context.size - len(prompt))
+        for _ in range(limit):
+            token = chooser.choose(self._context, text)
+            if self._model.ends_reply(token):
+                return
+            piece = decoder.decode(self._model.piece(token))
+            text += piece
+            yield piece
+            self._context.append([token])
+        yield "" if ends_sentence(text) else "."
+
+
+class _Chooser:
+    """Draws a reply's tokens, steering clear of the habits that a small model falls into."""
+
+    def __init__(
+        self, model: Model, earlier: list[list[int]], temperature: float, seed: list[int]
+    ) -> None:
+        self._model = model
+        self._temperature = temperature
+        self._random = np.random.default_rng(zlib.crc32(np.array(seed).tobytes()))
+        self._chosen: list[int] = []
+        self._seen = Counter(
+            (*reply[max(0, at - _RUN) : at], token)
+            for reply in earlier
+            for at, token in enumerate(reply)
+        )
+
+    def choose(self, context: Context, text: str) -> int:
+        logits = context.scores()
+        tokens = np.sort(np.argpartition(logits, -_CANDIDATES)[-_CANDIDATES:])
+        scores = logits[tokens] - [self._penalty(token, text) for token in tokens.tolist()]
+        noise = self._temperature * self._random.gumbel(size=len(tokens))
+        scores = np.where(scores > scores.max() - _PLAUSIBLE, scores + noise, -np.inf)
+        token = int(tokens[scores.argmax()])
+        self._seen[(*self._chosen[-_RUN:], token)] += 1
+        self._chosen.append(token)
+        return token
+
+    def _penalty(self, token: int, text: str) -> float:
+        never = 1e4
+        if self._model.ends_reply(token):
+            # Interrupted replies in the history must not teach it to break off.
+            return 0 if ends_sentence(text) else never if len(text.split()) < 12 else 5
+        if token in self._model.markup:
+            return 2 * never
+        piece = self._model.piece(token).decode(errors="replace")
+        if not text and (FILLER.fullmatch(piece.strip()) or not piece.strip()):
+            return never
+        # Names, figures and the insides of words are spared, so that a fact can be said twice.
+        if not text or (piece[:1] == " " and piece[1:].islower()):
+            return _REPEAT_PENALTY * self._seen[(*self._chosen[-_RUN:], token)]
+        return 0
