@@ -11,6 +11,7 @@ import numpy as np
 from appliance.engines import wordlists
 from appliance.engines.moonshine_bias import Bias
 from appliance.engines.moonshine_model import END, Decoding, Floats, Moonshine
+from appliance.engines.moonshine_repair import repaired
 from appliance.engines.moonshine_search import (
     LIST_FLOOR,
     ListScore,
@@ -85,16 +86,23 @@ class MoonshineListener:
         decoding = Decoding(self._model, audio)
         yield
         most_tokens = round(seconds * TOKENS_PER_SECOND) + 5
-        words = Transcription(self._vocabulary, self._bias(tuple(expected)), most_tokens)
+        bias = self._bias(tuple(expected))
+        words = Transcription(self._vocabulary, bias, most_tokens)
         lists = [ListScore(tokens) for tokens in self._list_tokens]
         if seconds <= SHORT_SECONDS and len(draft.split()) <= SHORT_WORDS:
-            first = yield from search(decoding, words, lists, [])
+            yield from search(decoding, words, lists, [])
         else:
             tokens = self._vocabulary.tokens(draft)[: most_tokens - 1]
-            first = yield from search(decoding, words, [], tokens)
+            yield from search(decoding, words, [], tokens)
         best = words.best
         kept = best.tokens[: len(best.tokens) - loop_length(best.tokens)]
-        text = self._vocabulary.text(kept).strip()
+        certainty = [
+            step
+            for token, step in zip(kept, best.steps, strict=False)
+            for _ in self._vocabulary.text([token])
+        ]
+        text = self._vocabulary.text(kept)
+        text = (yield from repaired(text, certainty, decoding, self._vocabulary, bias)).strip()
         steps = [
             step
             for token, step in zip(kept, best.steps, strict=False)
@@ -109,7 +117,7 @@ class MoonshineListener:
             best.score,
             np.array(steps or [LIST_FLOOR], np.float32),
             best.tokens[-1] != END,
-            first,
+            decoding.first,
             decoding.states,
             stop,
             backchannel,

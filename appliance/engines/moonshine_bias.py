@@ -26,6 +26,8 @@ class Bias:
     def __init__(self, vocabulary: Vocabulary, phrases: Sequence[str]) -> None:
         self._vocabulary = vocabulary
         written = {plain(phrase).strip() for phrase in phrases} - {""}
+        self.written = sorted(written)
+        self.most_words = max((len(phrase.split()) for phrase in written), default=0)
         # Moonshine writes most numbers in figures.
         written |= {alpha2digit(phrase, "en", threshold=0) for phrase in written}
         self._phrases = {f" {phrase} " for phrase in written}
@@ -49,6 +51,10 @@ class Bias:
 
     def close(self, match: Match) -> Match:
         return Match(self.extend(match, " \n").earned)
+
+    def earned(self, text: str) -> int:
+        """How many letters of the text belong to expected phrases."""
+        return self.close(self.extend(Match(), " " + plain(text))).earned
 
     def next_tokens(self, match: Match) -> np.ndarray:
         """Tokens that go on with the phrase under way, or start one."""

@@ -93,6 +93,7 @@ class Decoding:
         self._sound = {"encoder_hidden_states": states, "encoder_attention_mask": mask}
         self._cache = dict(model.empty_cache)
         self._started = False
+        self.first: Floats = np.zeros(0, np.float32)  # log-probabilities of the first token
 
     def feed(self, tokens: ArrayLike) -> Floats:
         """Add [row, position] tokens. Returns log-probabilities of the token after each."""
@@ -104,10 +105,21 @@ class Decoding:
             # The sound's own keys are made once, and one copy is broadcast over all rows.
             if "decoder" in name or not self._started:
                 self._cache[name] = value
-        self._started = True
         logits -= logits.max(axis=-1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(axis=-1, keepdims=True))
+        if not self._started:
+            self.first, self._started = logits[0, 0], True
         return np.asarray(logits, np.float32)
+
+    def score(self, rows: list[list[int]]) -> list[float]:
+        """The log-probability of each whole row of tokens. Forgets the rows given before."""
+        longest = max(map(len, rows))
+        self.keep([0] * len(rows), 1)
+        odds = self.feed([row[:-1] + [END] * (longest - len(row)) for row in rows])
+        return [
+            float(self.first[row[0]] + odds[at, range(len(row) - 1), row[1:]].sum())
+            for at, row in enumerate(rows)
+        ]
 
     def keep(self, rows: list[int], length: int) -> None:
         """Go on from the first `length` tokens of these rows, which may repeat."""

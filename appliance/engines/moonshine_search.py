@@ -161,13 +161,12 @@ class ListTokens:
 
 def search(
     decoding: Decoding, words: Transcription, lists: Sequence[ListScore], draft: list[int]
-) -> Generator[None, None, Floats]:
-    """Run the searches to their ends, and return the odds of the first token.
+) -> Generator[None, None, None]:
+    """Run the searches to their ends.
 
     Rows must be of one length, so there can be a draft or lists, but not both.
     """
     odds = decoding.feed([[START, *draft]])[0]
-    first: Floats = odds[0]
     length = words.follow(draft, odds) + 1
     lanes: list[Transcription | ListScore] = [words, *lists]
     for lane in lanes:
@@ -181,7 +180,6 @@ def search(
             if rows := len(lane.live):
                 lane.advance(odds, row)
                 row += rows
-    return first
 
 
 def loop_length(tokens: tuple[int, ...]) -> int:

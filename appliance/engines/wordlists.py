@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from appliance.settings.interruption import InterruptionSettings
 
@@ -17,6 +18,20 @@ SPELLINGS = (
     ("mm", "mmm", "hmm", "hm"),
     ("yep", "yup"),
 )
+SOUNDS = [
+    (re.compile(pattern), sound)
+    for pattern, sound in (
+        (r"c(?=[eiy])|z", "s"),
+        (r"(?<=\w[^aeiou ])e(?=d?\b)|(?<=[aeiou])(r\b|gh|w)|h| ", ""),
+        (r"[cgq]", "k"),
+        (r"x", "ks"),
+        (r"d", "t"),
+        (r"[bfv]", "p"),
+        (r"m", "n"),
+        (r"[aeiouy]+", "a"),
+        (r"(.)\1+", r"\1"),
+    )
+]
 
 # Each way to read some text: its unfinished phrase, and whether a list's own phrase came before.
 Parses = set[tuple[str, bool]]
@@ -27,6 +42,14 @@ def plain(text: str) -> str:
     text = unicodedata.normalize("NFKD", text.casefold())
     text = re.sub("['\u2019\u0300-\u036f]", "", text)
     return re.sub(r"[\W_]+", " ", text)
+
+
+@lru_cache(maxsize=4096)
+def sound_of(text: str) -> str:
+    """Plain text as classes of sounds that are easily taken for each other."""
+    for pattern, sound in SOUNDS:
+        text = pattern.sub(sound, text)
+    return text
 
 
 def spelled(phrases: Iterable[str]) -> set[str]:
