@@ -22,3 +22,7 @@ def amplitude(db: float) -> float:
 
 def decibels(power: float) -> float:
     return 10 * math.log10(power + 1e-12)
+
+
+def blocks(seconds: float) -> int:
+    return round(seconds / BLOCK_SECONDS)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from appliance.audio.capture import Capture
-from appliance.audio.delay import Alignment
 from appliance.audio.messages import Flush, Frame, Pause, Policy, Resume, Stretch
 from appliance.audio.playout import Playout
+from appliance.audio.reference import Alignment
 from appliance.audio.reflex import Reflex
 from appliance.sound import Samples
 

@@ -1,0 +1,47 @@
+"""The last moments of what was heard and played. Positions count blocks since the start."""
+
+from collections import deque
+
+import numpy as np
+
+from appliance.audio.messages import Heard
+from appliance.sound import BLOCK, Samples
+
+_BLOCKS = 3000
+
+
+class Tape:
+    def __init__(self) -> None:
+        self.now = 0
+        self._sound = np.zeros((_BLOCKS, BLOCK), np.float32)
+        self._level = np.zeros(_BLOCKS)
+        self._speaking = np.zeros(_BLOCKS, bool)
+        self._words: deque[tuple[int, str]] = deque(maxlen=200)
+
+    def append(self, heard: Heard) -> None:
+        at = self.now % _BLOCKS
+        self._sound[at], self._speaking[at], self._level[at] = heard
+        self.now += 1
+
+    def mark(self, word: str) -> None:
+        """The loudspeaker has begun this word."""
+        self._words.append((self.now, word))
+
+    def sound(self, start: int, end: int) -> Samples:
+        return self._sound.take(self._span(start, end), axis=0).reshape(-1)
+
+    def voice_levels(self, start: int, end: int) -> list[float]:
+        span = self._span(start, end)
+        levels: list[float] = self._level[span][self._speaking[span]].tolist()
+        return levels
+
+    def words(self, start: int, end: int) -> str:
+        return " ".join(word for at, word in self._words if start <= at <= end)
+
+    def quietest(self, start: int, end: int) -> int:
+        """The middle of the quietest 80 ms: most likely a gap between two words."""
+        smooth = np.convolve(self._level[self._span(start, end)], np.ones(8), "valid")
+        return start + int(smooth.argmin()) + 4
+
+    def _span(self, start: int, end: int) -> np.ndarray:
+        return np.arange(max(start, self.now - _BLOCKS, 0), end) % _BLOCKS

@@ -1,0 +1,154 @@
+"""A sound that may be a turn, kept in pieces so that its end costs the same however long it is.
+
+Positions and lengths are in blocks of 10 ms.
+"""
+
+import enum
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from appliance.engines.protocols import Reading
+from appliance.floor.tape import Tape
+from appliance.floor.verdict import Verdict
+
+LEAD_IN = 30  # kept from before the detection, which is always a little late
+PIECE_GAP = 45  # a silence this long starts a new piece
+LONGEST_PIECE = 500
+_BREATH = 8  # after a silence this long, new sound may be something else altogether
+
+# How long the silence must last before the verdict on a finished sound is acted on. Backchannels
+# and noises are let go at once, so that the reply is hardly broken. The others can afford to
+# wait and see whether this was only a gap between two words.
+_SETTLES_AFTER = {
+    Verdict.ECHO: 8,
+    Verdict.BACKCHANNEL: 10,
+    Verdict.NOISE: 12,
+    Verdict.MUMBLE: 16,
+    Verdict.STOP: 20,
+    Verdict.WORDS: 22,
+    Verdict.BYSTANDER: 35,
+}
+TAKES_FLOOR = (Verdict.WORDS, Verdict.STOP)
+
+
+class Over(enum.Enum):
+    """What the appliance was doing when the sound began."""
+
+    SILENCE = "silence"
+    REPLY = "reply"
+    REPLY_START = "start of a reply"
+    QUESTION = "end of a question"
+
+
+@dataclass
+class Piece:
+    start: int
+    onset: int
+    last_voice: int
+    resumed: int  # where the voice last came back
+    end: int | None = None
+    reading: Reading = field(default_factory=lambda: Reading(""))
+    read_to: int = 0
+    level_db: float = 0.0
+    early: Verdict = Verdict.UNDECIDED  # supposing that it goes on
+    final: Verdict | None = None  # supposing that it is over; None until all of it is read
+    ends_sentence: bool = False
+
+    def verdict(self, now: int) -> Verdict:
+        if self.final is None:
+            return self.early
+        settled = self.end is not None or now - self.last_voice >= _SETTLES_AFTER[self.final]
+        return self.final if settled else self.early
+
+
+class Said(NamedTuple):
+    """The user's part of an utterance, once all of it is read."""
+
+    text: str
+    verdict: Verdict
+    confidence: float
+    level_db: float
+    last_voice: int
+
+
+class Utterance:
+    def __init__(self, now: int, over: Over) -> None:
+        self.over = over
+        self.onset = now
+        self.pieces = [Piece(max(0, now - LEAD_IN), now, now, now)]
+        self.pauses: list[int] = []
+
+    @property
+    def latest(self) -> Piece:
+        return self.pieces[-1]
+
+    def voiced(self, now: int) -> None:
+        piece = self.latest
+        gap = now - piece.last_voice
+        if gap >= PIECE_GAP:
+            piece.end = piece.last_voice + PIECE_GAP - LEAD_IN // 2
+            self.pieces.append(Piece(max(piece.end, now - LEAD_IN), now, now, now))
+            self.pauses.append(gap)
+            return
+        if gap >= _BREATH:
+            piece.resumed = now
+            if piece.early not in TAKES_FLOOR:
+                piece.early = Verdict.UNDECIDED
+        piece.last_voice, piece.final = now, None
+
+    def split_if_long(self, tape: Tape) -> None:
+        piece = self.latest
+        if piece.last_voice - piece.onset < LONGEST_PIECE:
+            return
+        cut = tape.quietest(piece.onset + LONGEST_PIECE // 2, piece.last_voice - 50)
+        self.pieces.append(Piece(cut, cut, piece.last_voice, cut))
+        piece.end = piece.last_voice = cut
+        piece.final, piece.read_to = None, 0
+
+    def follow(self, earlier: "Utterance") -> None:
+        """Become the rest of a turn that was ended too soon."""
+        last = earlier.latest
+        last.end, last.ends_sentence = last.read_to, True
+        self.pauses = [*earlier.pauses, self.onset - last.last_voice, *self.pauses]
+        self.pieces = earlier.pieces + self.pieces
+        self.over, self.onset = earlier.over, earlier.onset
+
+    def verdict(self, now: int) -> Verdict:
+        verdicts = [piece.verdict(now) for piece in self.pieces]
+        for strongest in TAKES_FLOOR:
+            if strongest in verdicts:
+                return strongest
+        return Verdict.UNDECIDED if Verdict.UNDECIDED in verdicts else verdicts[-1]
+
+    def said(self) -> Said | None:
+        if any(piece.final is None for piece in self.pieces):
+            return None
+        spoken = [piece for piece in self.pieces if piece.final in _SPOKEN]
+        if not spoken:
+            last = self.latest
+            return Said("", last.final or Verdict.NOISE, 0.0, last.level_db, last.last_voice)
+        finals = {piece.final for piece in spoken}
+        return Said(
+            _joined(spoken),
+            next(verdict for verdict in _SPOKEN if verdict in finals),
+            min(piece.reading.confidence for piece in spoken),
+            max(spoken, key=lambda piece: piece.last_voice - piece.onset).level_db,
+            spoken[-1].last_voice,
+        )
+
+    def text_so_far(self) -> str:
+        return _joined([piece for piece in self.pieces if (piece.final or piece.early) in _SPOKEN])
+
+
+_SPOKEN = (Verdict.WORDS, Verdict.STOP, Verdict.BACKCHANNEL)
+
+
+def _joined(pieces: list[Piece]) -> str:
+    """The recogniser ends every piece with a full stop, though the speaker only paused."""
+    texts = [
+        piece.reading.text
+        if piece.ends_sentence or piece is pieces[-1]
+        else piece.reading.text.rstrip(".")
+        for piece in pieces
+    ]
+    return " ".join(filter(None, texts))

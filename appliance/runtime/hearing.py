@@ -1,0 +1,184 @@
+"""Has each sound read while it is still going on, and keeps the verdict on it up to date."""
+
+from collections.abc import Callable
+from functools import partial
+
+from appliance.audio.messages import Frame
+from appliance.engines.protocols import Reading
+from appliance.floor.background import Background
+from appliance.floor.bystanders import Users, speech_level
+from appliance.floor.tape import Tape
+from appliance.floor.utterance import PIECE_GAP, TAKES_FLOOR, Over, Piece, Utterance
+from appliance.floor.verdict import Evidence, Verdict, judge
+from appliance.runtime.dispatch import Dispatch
+from appliance.runtime.jobs import LaneName, Read
+from appliance.runtime.ports import Ports
+from appliance.settings import Settings
+from appliance.sound import BLOCK_SECONDS, blocks
+
+# In blocks.
+_FIRST_READING = 18
+_URGENT_EVERY, _URGENT_FOR = 13, 100  # while a reply waits for the verdict
+_CALM_EVERY = 40
+_OVERTAKE_AFTER = 8  # of silence, before the last reading pushes an earlier one aside
+_SECOND_LOOK = 30  # of silence, in case the last word ended too softly to count as voice
+_ECHO_REACH = 100  # a word that began this long ago may still be in the air
+_LONGEST_DISMISSED = 200  # then start afresh, or a user's words would drown in what came before
+
+_FAINTER_DB = 7.0
+
+
+class Hearing:
+    def __init__(
+        self,
+        settings: Settings,
+        ports: Ports,
+        dispatch: Dispatch,
+        context: Callable[[], Over],
+        expected: Callable[[], tuple[str, ...]],
+    ) -> None:
+        self.tape = Tape()
+        self.users = Users()
+        self.background = Background()
+        self.utterance: Utterance | None = None
+        self._settings, self._ports, self._dispatch = settings, ports, dispatch
+        self._context, self._expected = context, expected
+        self._early = blocks(settings.turns.early_ms / 1000)
+        self._longest = blocks(settings.turns.longest_turn_s)
+        self._reading_to = 0
+        self._claimed: list[Piece] = []
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return None if self.utterance is None else self.utterance.verdict(self.tape.now)
+
+    @property
+    def silent(self) -> int:
+        return self.tape.now - self.utterance.latest.last_voice if self.utterance else 0
+
+    @property
+    def exhausted(self) -> bool:
+        """The turn has gone on for so long that further talk is no longer added to it."""
+        return self.utterance is not None and self.tape.now - self.utterance.onset > self._longest
+
+    def hear(self, frame: Frame) -> None:
+        self.tape.append(frame.heard)
+        self.background.hear(frame.heard.speaking)
+        if not frame.voice or self.exhausted:
+            return
+        if self.utterance is None:
+            self.utterance = Utterance(self.tape.now, self._context())
+        self.utterance.voiced(self.tape.now)
+
+    def advance(self) -> None:
+        if self.utterance is None:
+            return
+        self.utterance.split_if_long(self.tape)
+        unread = (piece for piece in self.utterance.pieces if piece.final is None)
+        piece = next(unread, self.utterance.latest)
+        if self._is_due(self.utterance, piece):
+            self._read(self.utterance, piece)
+
+    def claim(self) -> None:
+        """A reply was cut for this sound, so it stays the user's whatever later readings say."""
+        if self.utterance is not None:
+            now = self.tape.now
+            self._claimed = [p for p in self.utterance.pieces if p.verdict(now) in TAKES_FLOOR]
+
+    def false_alarm(self) -> None:
+        if self.utterance is not None and self.verdict is not Verdict.BACKCHANNEL:
+            levels = self.tape.voice_levels(self.utterance.latest.onset - 1, self.tape.now)
+            if levels:
+                self.background.false_alarm(max(levels), self.utterance.latest.final is None)
+
+    def let_go(self) -> None:
+        """It is no turn. Keep it for a moment all the same: "okay" may become "okay, but"."""
+        if self.utterance is None:
+            return
+        piece = self.utterance.latest
+        lasted = piece.read_to - self.utterance.onset
+        if self.silent >= PIECE_GAP - 5 or lasted >= _LONGEST_DISMISSED:
+            if self.verdict is Verdict.BYSTANDER:
+                self.background.talk(piece.level_db)
+            verdict = piece.verdict(self.tape.now).name.lower()
+            self._ports.note("dismissed", piece.reading.text, verdict=verdict)
+            self.forget()
+
+    def forget(self) -> None:
+        self.utterance, self._claimed = None, []
+        self._dispatch.cancel(LaneName.LISTENER)
+
+    def _is_due(self, utterance: Utterance, piece: Piece) -> bool:
+        busy = self._dispatch.job(LaneName.LISTENER) is not None
+        if piece.end is not None:
+            return not busy
+        now, silent = self.tape.now, self.silent
+        if silent >= self._early and piece.final is None:
+            stale = self._reading_to < piece.last_voice + self._early
+            return not busy or (stale and silent >= _OVERTAKE_AFTER)
+        if busy:
+            return False
+        if piece.final is not None:
+            return piece.read_to - piece.last_voice < _SECOND_LOOK <= silent
+        urgent = utterance.over is not Over.SILENCE and now - piece.onset < _URGENT_FOR
+        if not piece.read_to:
+            return now - piece.onset >= (_FIRST_READING if urgent else _CALM_EVERY)
+        return now - piece.read_to >= (_URGENT_EVERY if urgent else _CALM_EVERY)
+
+    def _read(self, utterance: Utterance, piece: Piece) -> None:
+        end = piece.end or min(self.tape.now, piece.last_voice + _SECOND_LOOK)
+        self._reading_to = end
+        job = Read(self.tape.sound(piece.start, end), piece.reading.text, self._expected())
+        done = partial(self._take_reading, utterance, piece, end)
+        self._dispatch.start(LaneName.LISTENER, job, done)
+
+    def _take_reading(self, utterance: Utterance, piece: Piece, end: int, reading: Reading) -> None:
+        if piece.end is not None and end > piece.end:
+            return  # the piece was cut shorter meanwhile
+        whole = end == piece.end or end >= piece.last_voice + self._early
+        piece.reading, piece.read_to = reading, end
+        piece.level_db = speech_level(self.tape.voice_levels(piece.onset - 1, end) or [-100.0])
+        if end > piece.resumed:
+            piece.early = self._judge(utterance, piece, ended=False)
+        if whole:
+            piece.final = self._judge(utterance, piece, ended=True)
+        self._ports.note(
+            "reading",
+            reading.text,
+            whole=whole,
+            verdict=(piece.final or piece.early).name.lower(),
+            level_db=round(piece.level_db, 1),
+            speech=round(reading.speech, 2),
+            stop=round(reading.stop, 2),
+            backchannel=round(reading.backchannel, 2),
+            nearness=round(reading.nearness, 1),
+        )
+
+    def _judge(self, utterance: Utterance, piece: Piece, ended: bool) -> Verdict:
+        evidence = Evidence(
+            reading=piece.reading,
+            seconds=(min(piece.last_voice, piece.read_to) - piece.onset + 1) * BLOCK_SECONDS,
+            ended=ended,
+            level_db=piece.level_db,
+            playing=self.tape.words(piece.onset - _ECHO_REACH, piece.read_to),
+            over_reply=utterance.over is not Over.SILENCE and piece is utterance.pieces[0],
+        )
+        verdict = judge(evidence, self.users, self._settings.interruption)
+        if any(piece is claimed for claimed in self._claimed):
+            if verdict in TAKES_FLOOR:
+                return verdict
+            return Verdict.WORDS if verdict is Verdict.BYSTANDER else piece.early
+        if verdict is Verdict.BYSTANDER and self._same_voice(utterance, piece):
+            return Verdict.WORDS
+        if verdict is not Verdict.NOISE and self.background.covers(piece.level_db):
+            return Verdict.BYSTANDER
+        return verdict
+
+    @staticmethod
+    def _same_voice(utterance: Utterance, piece: Piece) -> bool:
+        """Words that follow the user's own, at much the same level, are the rest of the turn."""
+        return any(
+            other.final is Verdict.WORDS and piece.level_db > other.level_db - _FAINTER_DB
+            for other in utterance.pieces
+            if other is not piece
+        )

@@ -1,0 +1,109 @@
+"""Turns what the user said into a reply, which it starts on before the turn is over."""
+
+from typing import NamedTuple
+
+from appliance.dialogue.protocol import Cut, Played, Turn
+from appliance.engines.protocols import Message
+from appliance.floor.reply import Reply
+from appliance.floor.requests import asks_to_go_on, asks_to_repeat, says_no
+from appliance.floor.utterance import Over, Said
+from appliance.floor.verdict import Verdict
+from appliance.runtime.conversation import Conversation, Step
+from appliance.runtime.dispatch import Dispatch
+from appliance.runtime.jobs import LaneName, Prepare
+from appliance.runtime.ports import Ports
+from appliance.runtime.speaker import Speaker
+
+
+class _Replay(NamedTuple):
+    reply: Reply
+    from_word: int
+
+
+class Responder:
+    def __init__(
+        self, conversation: Conversation, speaker: Speaker, dispatch: Dispatch, ports: Ports
+    ) -> None:
+        self.last_reply: Reply | None = None
+        self._conversation, self._speaker = conversation, speaker
+        self._dispatch, self._ports = dispatch, ports
+        self._draft: tuple[str, Step] | None = None
+        self._read_ahead: tuple[object, str] = (None, "")
+
+    def draft(self, said: Said, over: Over) -> Step | None:
+        """Start on the reply to these words, in case they are the whole turn."""
+        if self._replay(said) is not None or self._wants_silence(said):
+            self.discard()
+            return None
+        if self._draft is not None:
+            text, step = self._draft
+            if text == said.text and step.before is self._conversation.state:
+                return step
+        self.discard()
+        turn = Turn(said.text, self._ports.calendar(), said.confidence, over is not Over.SILENCE)
+        step = self._conversation.attempt(turn)
+        self._draft = (said.text, step)
+        self._ports.note("draft")
+        if step.speech is not None:
+            self._speaker.prepare(step.speech)
+        return step
+
+    def discard(self) -> None:
+        self._draft = None
+        self._speaker.silence()
+
+    def answer(self, said: Said, over: Over) -> bool:
+        """The turn is over. Returns whether it went to the dialogue."""
+        step = self.draft(said, over)
+        self._draft = None
+        if step is not None:
+            self._conversation.adopt(step)
+            if step.speech is not None:
+                self._speaker.play()
+        elif replay := self._replay(said):
+            self._speaker.play(*replay)
+        return step is not None
+
+    def announce(self) -> None:
+        self._speaker.prepare(self._conversation.announcements.popleft())
+        self._speaker.play()
+
+    def record(self, reply: Reply, cut: Cut | None) -> None:
+        self.last_reply = reply
+        self._ports.note("reply", reply.heard, number=reply.number, cut=cut)
+        now = self._ports.calendar()
+        self._conversation.tell(Played(reply.number, reply.heard, reply.unheard, now, cut))
+
+    def read_ahead(self, words: str = "") -> None:
+        """Keep the language model's cache level with the history and the turn so far."""
+        state = self._conversation.state
+        settled = words.rpartition(" ")[0]  # the last word is often cut short
+        if self._dispatch.job(LaneName.MODEL) is not None:
+            return
+        if self._read_ahead[0] is state and self._read_ahead[1] == settled:
+            return
+        self._read_ahead = (state, settled)
+        if context := self._conversation.dialogue.chat_context(state):
+            job = Prepare((*context, Message("user", settled)))
+            self._dispatch.start(LaneName.MODEL, job, failed=lambda _cause: None)
+
+    def _replay(self, said: Said) -> _Replay | None:
+        reply = self.last_reply
+        if reply is not None and reply.unheard and asks_to_go_on(said.text):
+            return _Replay(reply, reply.words_heard)
+        if reply is not None and asks_to_repeat(said.text):
+            return _Replay(reply, 0)
+        return None
+
+    def _wants_silence(self, said: Said) -> bool:
+        if said.verdict is not Verdict.STOP:
+            return False
+        reply = self.last_reply
+        asked = reply is not None and reply.is_ending_a_question(_heard_to(reply))
+        expecting = self._conversation.expectation.kind != "anything"
+        return not (says_no(said.text) and (asked or expecting))
+
+
+def _heard_to(reply: Reply) -> int:
+    heard = reply.words[: reply.words_heard]
+    return heard[-1].end if heard else 0

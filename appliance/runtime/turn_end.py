@@ -1,0 +1,55 @@
+"""Decides when the user's turn is over."""
+
+from appliance.dialogue.protocol import Expectation
+from appliance.floor.utterance import Said, Utterance
+from appliance.floor.waiting import wait_after
+from appliance.runtime.dispatch import Dispatch
+from appliance.runtime.hearing import Hearing
+from appliance.runtime.jobs import DetectEnd, LaneName
+from appliance.settings.turns import TurnSettings
+from appliance.sound import BLOCK_SECONDS, blocks
+
+_HEARS_BACK = 800  # blocks: all that the detector takes
+_REMEMBERED_PAUSES = 12
+# The front end needs about this long to be sure that a voice has stopped.
+_ALREADY_SILENT = 0.05
+
+
+class TurnEnd:
+    def __init__(self, settings: TurnSettings, hearing: Hearing, dispatch: Dispatch) -> None:
+        self.wait = 0.0
+        self._settings, self._hearing, self._dispatch = settings, hearing, dispatch
+        self._pauses: tuple[float, ...] = ()
+        self._asked_at = -1
+        self._finished: float | None = None
+
+    def listen(self, utterance: Utterance) -> None:
+        """Have the melody judged at each silence, while the words are being read."""
+        last_voice, tape = utterance.latest.last_voice, self._hearing.tape
+        early = blocks(self._settings.early_ms / 1000)
+        if last_voice == self._asked_at or self._hearing.silent < early:
+            return
+        self._asked_at, self._finished = last_voice, None
+        end = min(tape.now, last_voice + 20)
+        sound = tape.sound(max(utterance.pieces[0].start, end - _HEARS_BACK), end)
+        self._dispatch.start(LaneName.TURN, DetectEnd(sound), self._take_probability)
+
+    def is_over(self, said: Said, expectation: Expectation) -> bool:
+        if self._hearing.exhausted:
+            return True
+        if self._finished is None:
+            return False
+        self.wait = wait_after(said.text, self._finished, expectation, self._pauses, self._settings)
+        silence = (self._hearing.tape.now - said.last_voice) * BLOCK_SECONDS + _ALREADY_SILENT
+        return silence >= self.wait
+
+    def learn(self, utterance: Utterance) -> None:
+        pauses = (pause * BLOCK_SECONDS for pause in utterance.pauses)
+        self._pauses = (*self._pauses, *pauses)[-_REMEMBERED_PAUSES:]
+        utterance.pauses = []
+
+    def new_visit(self) -> None:
+        self._pauses = ()
+
+    def _take_probability(self, finished: float) -> None:
+        self._finished = finished

@@ -1,0 +1,150 @@
+"""Acts a scene out, and says whether each step came out as expected."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from appliance.floor.machine import State
+from appliance.recording import read_recording
+from appliance.runtime.jobs import LaneName
+from appliance.runtime.ports import Note
+from appliance.settings import Settings
+from appliance.simulate.board import Pace
+from appliance.simulate.room import ROOMS, Room, convolve, impulse_response
+from appliance.simulate.scene import Outcome, RoomTable, Scene, Step
+from appliance.simulate.simulation import Simulation
+from appliance.simulate.sounds import noise, spoken
+from appliance.sound import RATE, Samples, silence
+
+_PATIENCE = 120.0
+_AFTERMATH = 1.5  # seconds after a sound within which its effect has begun
+
+
+@dataclass(frozen=True)
+class Acted:
+    step: Step
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Performance:
+    simulation: Simulation
+    acted: list[Acted]
+    failures: list[str]
+
+
+def build_room(table: RoomTable) -> Room:
+    changes = table.model_dump(exclude={"name", "seed"})
+    background = noise("fan") if table.name == "kiosk" else None
+    return Room(replace(ROOMS[table.name], **changes), table.seed, background)
+
+
+def perform(
+    scene: Scene, settings: Settings, engines: Mapping[LaneName, object], pace: Pace
+) -> Performance:
+    acted: list[Acted] = []
+    failures = []
+    with Simulation(settings, engines, build_room(scene.room), pace, started=scene.date) as sim:
+        for number, step in enumerate(scene.step, 1):
+            if not _wait_for(sim, step):
+                awaited = repr(step.at_word) if step.at_word else step.when
+                failures.append(f"step {number}: waited in vain for {awaited}")
+                break
+            acted.append(_act(sim, step))
+        sim.run(_AFTERMATH)
+        if not sim.run_until(lambda: sim.at_rest, _PATIENCE):
+            failures.append(f"still {sim.state.value} at the end")
+    for number, act in enumerate(acted, 1):
+        later = (other.start for other in acted[number:] if other.step.when != "next")
+        until = next(later, sim.now)
+        failures += [f"step {number}: {fault}" for fault in _check(act, until, sim.notes)]
+    if scene.committed is not None and not _holds(sim.clerk.committed, scene.committed):
+        failures.append(f"committed {sim.clerk.committed}, not {list(scene.committed)}")
+    return Performance(sim, acted, failures)
+
+
+def _wait_for(sim: Simulation, step: Step) -> bool:
+    tape, since = sim.conductor.hearing.tape, sim.conductor.hearing.tape.now
+    if step.at_word:
+        came = sim.run_until(lambda: _says(tape.words(since, tape.now), step.at_word), _PATIENCE)
+    elif step.when == "idle":
+        sim.run(0.5)  # the last sound may not have been noticed yet
+        came = sim.run_until(lambda: sim.at_rest, _PATIENCE)
+    else:
+        came = step.when == "next" or sim.run_until(lambda: sim.state is State(step.when), 30)
+    sim.run(step.delay)
+    return came
+
+
+def _sound_of(step: Step) -> Samples:
+    if step.play is not None:
+        return read_recording(step.play)
+    if step.sound is not None:
+        return noise(step.sound, step.voice)
+    return spoken(step.say, step.voice) if step.say else silence(0)
+
+
+def _act(sim: Simulation, step: Step) -> Acted:
+    sound = _sound_of(step)[: round(step.seconds * RATE) if step.seconds else None]
+    start = sim.now
+    sim.room.turn_volume(step.turn_volume_db)
+    if step.loop:
+        acoustics = sim.room.acoustics
+        direct_db = acoustics.far_direct_db if step.far else acoustics.user_direct_db
+        path = impulse_response(np.random.default_rng(0), acoustics.rt60, direct_db)
+        sim.room.loop(convolve(sound, path)[: len(sound)].astype(np.float32), step.db)
+    elif len(sound):
+        sim.room.say(sound, step.db, step.far)
+        sim.run(len(sound) / RATE)
+    return Acted(step, start, sim.now)
+
+
+def _check(act: Acted, until: float, notes: list[Note]) -> list[str]:
+    during = [note for note in notes if act.start <= note.time <= until]
+    turns = [note for note in during if note.kind == "turn"]
+    step, faults = act.step, []
+    if step.expect and (outcome := _outcome(act, during, notes)) != step.expect:
+        faults.append(f"expected {step.expect!r}, got {outcome!r}")
+    if step.heard and not (turns and _says(turns[-1].words, step.heard)):
+        faults.append(f"heard {[turn.words for turn in turns]}, not {step.heard!r}")
+    if step.reply:
+        since = turns[-1].time if turns else act.start
+        replies = [note for note in notes if note.kind == "reply" and note.time >= since]
+        answer = [note for note in replies if note.time <= until] or replies[:1]
+        played = " ".join(note.words for note in answer)
+        if not _says(played, step.reply):
+            faults.append(f"replied {played!r}, not {step.reply!r}")
+    return faults
+
+
+def _outcome(act: Acted, during: list[Note], notes: list[Note]) -> Outcome | str:
+    before = [note for note in notes if note.kind == "floor" and note.time < act.start]
+    was_speaking = before[-1].facts["state"] in ("speaking", "yielding")
+    cues = [note.facts["cue"] for note in during if note.kind == "floor"]
+    cut = any(cue in ("interruption", "same turn goes on") for cue in cues)
+    # A turn that the user went on with, and that was taken back, does not count as answered.
+    answers = cues.count("turn over") - cues.count("same turn goes on") * (not was_speaking)
+    answered = answers > 0 and "first sound" in cues
+    if answered and answers > 1:
+        return f"answered {answers} times"
+    if was_speaking and not answered:
+        return "stops" if cut else "goes on"
+    if was_speaking and cut:
+        return "interrupts"
+    return "answered" if answered else "unanswered"
+
+
+def _says(text: str, phrase: str) -> bool:
+    def plain(words: str) -> str:
+        return " " + " ".join(re.findall(r"[\w']+", words.lower())) + " "
+
+    return plain(phrase) in plain(text)
+
+
+def _holds(committed: list[dict[str, object]], wanted: tuple[dict[str, object], ...]) -> bool:
+    return len(committed) == len(wanted) and all(
+        values.items() <= done.items() for done, values in zip(committed, wanted, strict=True)
+    )

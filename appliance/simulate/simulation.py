@@ -1,0 +1,138 @@
+"""The service's own objects, stepped ten milliseconds at a time."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from typing import Self, TypeVar
+
+import numpy as np
+
+from appliance.actions import Clerk
+from appliance.audio.capture import Capture
+from appliance.audio.core import AudioCore, Command
+from appliance.audio.messages import Frame, Stretch
+from appliance.dialogue.opening import open_dialogue
+from appliance.dialogue.protocol import Effect, Event
+from appliance.floor.machine import State
+from appliance.models import locate
+from appliance.runtime.conductor import Conductor
+from appliance.runtime.jobs import LaneName
+from appliance.runtime.ports import Note, Ports
+from appliance.settings import Settings
+from appliance.simulate.board import Board, Pace
+from appliance.simulate.room import Room
+from appliance.sound import BLOCK, BLOCK_SECONDS, Samples, blocks
+
+T = TypeVar("T")
+
+
+def _taking_from(queue: deque[T]) -> Callable[[], T | None]:
+    return lambda: queue.popleft() if queue else None
+
+
+class Simulation:
+    """Use it in a `with` block, which starts the appliance and waits until it listens."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        engines: Mapping[LaneName, object],
+        room: Room,
+        pace: Pace = Pace(),  # noqa: B008 (it is frozen)
+        latency_ms: tuple[int, int] = (20, 30),  # of the device: in, out
+        started: datetime | None = None,
+    ) -> None:
+        self.room = room
+        self.now = 0.0
+        self.notes: list[Note] = []
+        self.loudspeaker: list[Samples] = []
+        self.microphone: list[Samples] = []
+        self.added_sound: deque[Samples] = deque()  # blocks mixed straight into the microphone
+        started = started or datetime.now()
+        quiet = np.zeros(BLOCK, np.float32)
+        self._captured, self._in_device = (deque([quiet] * (ms // 10)) for ms in latency_ms)
+        self._frames: deque[Frame] = deque()
+        self._events: deque[Event] = deque()
+        commands: deque[Command] = deque()
+        ring: deque[Stretch] = deque()
+        self._board = Board(engines, pace)
+        self.clerk = Clerk(settings, self._events.append, rehearse=True)
+        self._audio = AudioCore(
+            Capture(locate("silero-vad"), settings.interruption.vad_threshold),
+            _taking_from(commands),
+            _taking_from(ring),
+            self._frames.append,
+            len(self._in_device),
+        )
+        ports = Ports(
+            command=commands.append,
+            play=ring.append,
+            order=self._board.order,
+            carry_out=self._carry_out,
+            observe=self.notes.append,
+            monotonic=lambda: self.now,
+            calendar=lambda: started + timedelta(seconds=self.now),
+        )
+        self.conductor = Conductor(settings, open_dialogue(settings), ports)
+
+    def __enter__(self) -> Self:
+        self.conductor.audio_started()
+        self.run_until(lambda: self.state is not State.STARTING, 10)
+        self.run(0.5)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._board.stop()
+        self.clerk.close()
+
+    @property
+    def state(self) -> State:
+        return self.conductor.floor.state
+
+    @property
+    def at_rest(self) -> bool:
+        return self.state is State.IDLE and not self.conductor.conversation.announcements
+
+    def noted(self, kind: str, since: float = 0.0) -> list[Note]:
+        return [note for note in self.notes if note.kind == kind and note.time >= since]
+
+    def run(self, seconds: float) -> None:
+        for _ in range(blocks(seconds)):
+            self._step()
+
+    def run_until(self, condition: Callable[[], object], limit: float) -> bool:
+        for _ in range(blocks(limit)):
+            if condition():
+                return True
+            self._step()
+        return bool(condition())
+
+    def _step(self) -> None:
+        self._in_device.append(self._audio.process(self._captured.popleft()[:, None]))
+        sounding = self._in_device.popleft()
+        mic = self.room.step(sounding)
+        if self.added_sound:
+            mic = (mic + self.added_sound.popleft()).clip(-1, 1)
+        self._captured.append(mic)
+        self.loudspeaker.append(sounding)
+        self.microphone.append(mic)
+        end = len(self.microphone) * BLOCK_SECONDS
+        self.conductor.hear(self._frames.popleft())
+        self._deliver()
+        left = BLOCK_SECONDS
+        while left > 1e-9:
+            left = self._board.run(left)
+            self.now = end - left
+            if self._board.results:
+                self._deliver()
+
+    def _deliver(self) -> None:
+        while self._board.results:
+            self.conductor.receive(self._board.results.popleft())
+        while self._events:
+            self.conductor.tell(self._events.popleft())
+        self.conductor.advance()
+
+    def _carry_out(self, effect: Effect) -> None:
+        self.clerk.carry_out(effect)
+        self.clerk.settle()

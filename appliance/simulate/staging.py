@@ -1,0 +1,40 @@
+"""Gets ready what a scene needs: its agent, its models and its engines."""
+
+from importlib import resources
+
+from appliance.models import ensure, needed
+from appliance.runtime.jobs import LaneName
+from appliance.runtime.lanes import open_engines
+from appliance.settings import Settings
+from appliance.settings.load import load_settings
+from appliance.simulate.acting import Performance, perform
+from appliance.simulate.board import Pace
+from appliance.simulate.scene import Scene
+
+
+class Stage:
+    """Keeps the engines from one scene to the next, for as long as their settings are the same."""
+
+    def __init__(self) -> None:
+        self._loaded_for: object = None
+        self._engines: dict[LaneName, object] = {}
+
+    def engines(self, settings: Settings) -> dict[LaneName, object]:
+        model = (settings.llm, settings.agent.prompt) if settings.chats else None
+        wanted = (settings.recognition, settings.interruption, settings.voice, model)
+        if wanted != self._loaded_for:
+            ensure(needed(settings))
+            self._engines, self._loaded_for = open_engines(settings), wanted
+        return self._engines
+
+    def perform(self, scene: Scene, settings: Settings, pace: Pace) -> Performance:
+        """`settings` serve for a scene that names no agent of its own."""
+        settings = _starter(scene.starter) if scene.starter else scene.settings or settings
+        voices = {step.voice for step in scene.step if step.say or step.sound == "mumble"}
+        ensure([*needed(settings), *voices])
+        return perform(scene, settings, self.engines(settings), pace)
+
+
+def _starter(name: str) -> Settings:
+    with resources.as_file(resources.files("appliance") / "agents" / f"{name}.toml") as path:
+        return load_settings(path)
