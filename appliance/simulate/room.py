@@ -41,7 +41,8 @@ ROOMS = {
 
 def active_level(sound: Samples | Response) -> float:
     """RMS of the blocks that are within 25 dB of the loudest."""
-    power = np.mean(np.pad(sound, (0, -len(sound) % BLOCK)).reshape(-1, BLOCK) ** 2, axis=1)
+    blocks = np.pad(sound.astype(np.float64), (0, -len(sound) % BLOCK)).reshape(-1, BLOCK)
+    power = np.square(blocks).mean(axis=1)
     return float(np.sqrt(power[power >= power.max() * amplitude(-25) ** 2].mean()))
 
 
@@ -169,7 +170,8 @@ class Room:
             sound = np.tanh(drive * self._knob * self._delayed(played)) / drive
             coupling = amplitude(USER_DBFS + self.acoustics.echo_db - LOUDSPEAKER_DBFS)
             mic += coupling * self._echo.step(sound)
-        return np.clip(mic * amplitude(self.acoustics.mic_db), -1, 1)
+        mic *= amplitude(self.acoustics.mic_db)
+        return mic.clip(-1, 1)
 
     def _delayed(self, played: Samples) -> Samples:
         self._line[:-BLOCK] = self._line[BLOCK:]

@@ -1,0 +1,44 @@
+"""Short spectra of the last two blocks, and their power in bands about as wide as the ear's."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from appliance.sound import BLOCK, RATE, Samples
+
+Spectra = NDArray[np.complex64]
+Powers = NDArray[np.float32]
+
+CENTRES_HZ = (150, 300, 450, 650, 900, 1200, 1550, 2000, 2500, 3100, 3900, 4900, 6000, 7300)
+BANDS = len(CENTRES_HZ)
+FLOOR = 1e-9  # a band's power at about the last bit of a 16-bit microphone
+
+_HERTZ = np.fft.rfftfreq(2 * BLOCK, 1 / RATE)
+_WINDOW = np.sin(np.pi * (np.arange(2 * BLOCK) + 0.5) / (2 * BLOCK)).astype(np.float32)
+TO_BINS = np.array([np.interp(_HERTZ, CENTRES_HZ, row) for row in np.eye(BANDS)], np.float32)
+TO_BANDS = np.ascontiguousarray(TO_BINS.T / BLOCK)
+
+
+def power(spectra: Spectra) -> Powers:
+    return np.square(np.abs(spectra))
+
+
+class Analysis:
+    def __init__(self, signals: int):
+        self._frames = np.zeros((signals, 2 * BLOCK), np.float32)
+
+    def step(self, *blocks: Samples) -> Spectra:
+        self._frames[:, :BLOCK] = self._frames[:, BLOCK:]
+        self._frames[:, BLOCK:] = blocks
+        return np.asarray(np.fft.rfft(self._frames * _WINDOW), np.complex64)
+
+
+class Synthesis:
+    """Undoes `Analysis`, one block late."""
+
+    def __init__(self) -> None:
+        self._tail = np.zeros(BLOCK, np.float32)
+
+    def step(self, spectrum: Spectra) -> Samples:
+        frame = np.asarray(np.fft.irfft(spectrum) * _WINDOW, np.float32)
+        block, self._tail = self._tail + frame[:BLOCK], frame[BLOCK:]
+        return block

@@ -1,0 +1,30 @@
+"""The sound at start, from which the echo path is learned before anybody is spoken to."""
+
+import numpy as np
+
+from appliance.sound import RATE, Samples, amplitude
+
+SECONDS = 2.5
+LEVEL_DBFS = -20.0
+NOTES_HZ = (261.6, 392.0, 523.3, 659.3, 784.0)
+
+
+def start_sound() -> Samples:
+    """A swell like surf that breaks into a rising chord.
+
+    The surf does the work, since it holds every frequency. Its soft start gives the delay, and
+    its crest falls where the filter learns fastest. Earlier bells would cost 10 dB of removal.
+    """
+    seconds = np.arange(round(SECONDS * RATE)) / RATE
+    hertz = np.fft.rfftfreq(len(seconds), 1 / RATE)
+    white = np.fft.rfft(np.random.default_rng(0).standard_normal(len(seconds)))
+    wash = np.fft.irfft(white * hertz / (hertz + 100) / (hertz + 400) ** 0.9)
+    wash *= np.interp(seconds, [0.5, 1.2], [0.25, 1])
+    chord = np.zeros(len(seconds))
+    for index, note in enumerate(NOTES_HZ):
+        age = np.maximum(seconds - 1.4 - 0.13 * index, 0)
+        bell = np.sin(2 * np.pi * note * age) + 0.25 * np.sin(4 * np.pi * note * age)
+        chord += bell * np.minimum(age / 0.01, 1) * np.exp(-age / 0.6)
+    fade = np.clip(np.minimum(seconds / 0.1, (SECONDS - seconds) / 0.3), 0, 1) ** 2
+    sound = (wash / wash.std() + chord / chord.std()) * fade
+    return np.asarray(sound * amplitude(LEVEL_DBFS) / sound.std(), np.float32)
