@@ -1,17 +1,31 @@
 """The settings file: one TOML file in which every key is optional."""
 
-from appliance.settings.agent import AgentSettings
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from appliance.settings.actions import Action
+from appliance.settings.agent import AgentSettings, Answer, Handover
 from appliance.settings.audio import AudioSettings
+from appliance.settings.forms import Form
 from appliance.settings.interruption import InterruptionSettings
 from appliance.settings.llm import LlmSettings
 from appliance.settings.recognition import RecognitionSettings
+from appliance.settings.references import check_forms, require_action, require_unconfirmed
 from appliance.settings.section import Section
+from appliance.settings.template import fault
 from appliance.settings.turns import TurnSettings
 from appliance.settings.voice import VoiceSettings
+from appliance.settings.wording import Wording
 
 
 class Settings(Section):
     agent: AgentSettings = AgentSettings()
+    answers: Annotated[tuple[Answer, ...], Field(alias="answer")] = ()
+    forms: Annotated[tuple[Form, ...], Field(alias="form")] = ()
+    actions: Annotated[dict[str, Action], Field(alias="action")] = {}
+    handover: Handover | None = None
+    wording: Wording = Wording()
     audio: AudioSettings = AudioSettings()
     interruption: InterruptionSettings = InterruptionSettings()
     turns: TurnSettings = TurnSettings()
@@ -20,5 +34,26 @@ class Settings(Section):
     voice: VoiceSettings = VoiceSettings()
 
     @property
+    def matches_meaning(self) -> bool:
+        return bool(self.answers or self.forms or self.agent.answers_file)
+
+    @property
     def chats(self) -> bool:
-        return self.agent.chat is not False
+        if self.agent.chat is None:
+            return not self.matches_meaning and not self.agent.unmatched
+        return self.agent.chat
+
+    @model_validator(mode="after")
+    def _actions_are_safe_where_used(self) -> Self:
+        check_forms(self.forms, self.actions, can_hand_over=self.handover is not None)
+        for index, answer in enumerate(self.answers):
+            if answer.action:
+                require_unconfirmed(self.actions, answer.action, "answer", index, "action")
+                if self.actions[answer.action].timer == "start":
+                    raise fault("only a form can start a timer", "answer", index, "action")
+        if self.agent.unmatched:
+            require_unconfirmed(self.actions, self.agent.unmatched, "agent", "unmatched")
+        if self.handover and self.handover.action:
+            given = ["reason", "text", "form", "values"]
+            require_action(self.actions, self.handover.action, given, "handover", "action")
+        return self

@@ -1,6 +1,17 @@
-"""The [agent] table."""
+"""The [agent], [[answer]] and [handover] tables."""
 
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+
+from appliance.settings.paths import SettingsPath
 from appliance.settings.section import Section
+from appliance.settings.template import require_known_places
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Texts = Annotated[
+    tuple[Text, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+]
 
 
 class AgentSettings(Section):
@@ -10,3 +21,40 @@ class AgentSettings(Section):
     """Whether the language model answers. By default only where there are no answers or forms."""
     fallback: str = "Sorry, I can't help with that."
     """Said when nothing else answers and chat is off."""
+    greeting: Text | None = None
+    """The reply to "hello". It is never said unprompted."""
+    abilities: Text | None = None
+    """The reply to "what can you do?". By default it gives examples from the file."""
+    answers_file: SettingsPath | None = None
+    """A CSV file of further answers, with the columns `ask` and `say`."""
+    unmatched: Text | None = None
+    """An action that gets each turn that nothing matches, as `text`. Its result is spoken."""
+    match_threshold: float = Field(0.48, gt=0, lt=1)
+    """How near in meaning a question must be. Higher gives fewer wrong answers, and fewer right."""
+    visit_ends_after_s: float = Field(45, ge=5, le=3600)
+    """Silence after which the next voice is a new visitor."""
+
+
+class Answer(Section):
+    ask: Texts = Field(min_length=1)
+    """Ways to ask for it. Three to five that differ work best."""
+    say: Text
+    """Spoken as written. It may hold {time}, {date} and its action's {result}."""
+    topic: Text | None = None
+    """What it is called when the visitor is asked which of two they mean."""
+    action: Text | None = None
+    """A read-only or harmless action to run first."""
+    guarded: bool = False
+    """Only a stop word interrupts it: for a safety notice."""
+
+    @model_validator(mode="after")
+    def _places_can_be_filled(self) -> Self:
+        require_known_places(self.say, ["time", "date", *["result"] * bool(self.action)], "say")
+        return self
+
+
+class Handover(Section):
+    say: Text
+    """Said when a person takes over."""
+    action: Text | None = None
+    """The action that calls them. Without one, the hand-over is only recorded."""

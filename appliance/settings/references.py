@@ -1,0 +1,52 @@
+"""Checks that each action which a table names exists, and is of a kind that is safe there."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from appliance.settings.actions import Action
+from appliance.settings.forms import Form
+from appliance.settings.template import fault
+
+Actions = Mapping[str, Action]
+
+
+def require_action(actions: Actions, name: str, given: Iterable[str], *at: str | int) -> Action:
+    if name not in actions:
+        raise fault(f"there is no [action.{name}] table", *at)
+    given = list(given)
+    for place in actions[name].body_places:
+        if place not in given:
+            cure = f"it gets only {', '.join(given)}"
+            raise fault(f"the body of [action.{name}] has {{{place}}}, but here {cure}", *at)
+    return actions[name]
+
+
+def require_unconfirmed(actions: Actions, name: str, *at: str | int) -> None:
+    if require_action(actions, name, ["text"], *at).binding:
+        cure = f'give [action.{name}] effect = "read-only" or "harmless", or use a form'
+        raise fault(f"this runs with no confirmation: {cure}", *at)
+
+
+def check_forms(forms: Sequence[Form], actions: Actions, can_hand_over: bool) -> None:
+    for index, form in enumerate(forms):
+        at = ("form", index)
+        if form.name in (other.name for other in forms[:index]):
+            raise fault(f"another form is called {form.name!r}", *at, "name")
+        if form.needs_person and not can_hand_over:
+            raise fault("needs a [handover] table", *at, "needs_person")
+        names = [slot.name for slot in form.slots]
+        if form.action and require_action(actions, form.action, names, *at, "action").timer:
+            _check_timer(form, actions[form.action], *at, "action")
+        for number, slot in enumerate(form.slots):
+            where = (*at, "slot", number, "lookup")
+            if not slot.lookup:
+                continue
+            action = require_action(actions, slot.lookup, names[: number + 1], *where)
+            if action.effect != "read-only" or not (action.command or action.url):
+                cure = 'a command or url, and effect = "read-only"'
+                raise fault(f"[action.{slot.lookup}] needs {cure}", *where)
+
+
+def _check_timer(form: Form, action: Action, *at: str | int) -> None:
+    timed = any(s.name == s.type == "duration" and s.required for s in form.slots)
+    if action.timer == "start" and not timed:
+        raise fault('a timer needs a required slot with name and type "duration"', *at)
