@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Recorded people and noises over a long reply, in the simulator. Times are read off the loudspeaker."""
+"""Recorded people and noises over a long reply, in the simulator, timed at the loudspeaker."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -24,3 +24,11 @@ def _data_folder_of_wide_fixtures(tmp_path_factory):
 def _data_folder(tmp_path_factory, monkeypatch):
     """No test touches the operator's records, or sees another test's."""
     monkeypatch.setenv("APPLIANCE_DATA", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(scope="session")
+def stage():
+    """The real engines, loaded once for all simulated conversations."""
+    from appliance.simulate.staging import Stage
+
+    return Stage()

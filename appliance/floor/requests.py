@@ -2,12 +2,14 @@
 
 import re
 
+GO_ON = ("go on", "carry on", "continue", "keep going", "go ahead")
+
 _POLITE = r"(?:(?:ok|okay|oh|yes|yeah|alright|sorry|please|now|thanks|(?:can|could|would) you) )*"
 _AFTER = r"(?: (?:please|then|now|for me))*"
-_GO_ON = re.compile(rf"{_POLITE}(?:go on|goon|carry on|continue|keep going|go ahead){_AFTER}")
+_GO_ON = re.compile(rf"{_POLITE}(?:{'|'.join(GO_ON)}){_AFTER}")
 _AGAIN = re.compile(
-    rf"{_POLITE}(?:say (?:that |it )?again|repeat(?: that| it)?(?: again)?|come again|pardon(?: me)?"
-    rf"|what did you (?:just )?say|what was that|one more time){_AFTER}"
+    rf"{_POLITE}(?:say (?:that |it )?again|repeat(?: that| it)?(?: again)?|come again"
+    rf"|pardon(?: me)?|what did you (?:just )?say|what was that|one more time){_AFTER}"
 )
 
 

@@ -52,6 +52,7 @@ class Piece:
     level_db: float = 0.0
     early: Verdict = Verdict.UNDECIDED  # supposing that it goes on
     final: Verdict | None = None  # supposing that it is over; None until all of it is read
+    cut_as: Verdict | None = None  # what it was taken for when a reply was cut for it
     ends_sentence: bool = False
 
     def verdict(self, now: int) -> Verdict:
@@ -112,6 +113,12 @@ class Utterance:
         self.pauses = [*earlier.pauses, self.onset - last.last_voice, *self.pauses]
         self.pieces = earlier.pieces + self.pieces
         self.over, self.onset = earlier.over, earlier.onset
+
+    def claim(self, now: int) -> None:
+        """A reply was cut for this sound, so it stays the user's whatever later readings say."""
+        for piece in self.pieces:
+            if piece.verdict(now) in TAKES_FLOOR:
+                piece.cut_as = piece.verdict(now)
 
     def verdict(self, now: int) -> Verdict:
         verdicts = [piece.verdict(now) for piece in self.pieces]

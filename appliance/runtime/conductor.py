@@ -36,7 +36,7 @@ class Conductor:
         self.conversation = Conversation(dialogue, ports, self._new_visit)
         self.speaker = Speaker(ports, dispatch, settings.voice.sentence_pause_ms / 1000)
         self.hearing = Hearing(
-            settings, ports, dispatch, self._context, lambda: self.conversation.expectation.phrases
+            settings, ports, dispatch, self._context, lambda: self._responder.listening_for
         )
         self._turn_end = TurnEnd(settings.turns, self.hearing, dispatch)
         self._responder = Responder(self.conversation, self.speaker, dispatch, ports)
@@ -203,8 +203,8 @@ class Conductor:
                 self.speaker.resume(self._overlap)
             case Action.SILENCE:
                 self._responder.discard()
-                if cue in (Cue.INTERRUPTION, Cue.CONTINUATION):
-                    self.hearing.claim()
+                if cue in (Cue.INTERRUPTION, Cue.CONTINUATION) and self.hearing.utterance:
+                    self.hearing.utterance.claim(self.hearing.tape.now)
             case Action.RECORD:
                 self._answered = None
                 if reply is not None:

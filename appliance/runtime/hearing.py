@@ -46,7 +46,6 @@ class Hearing:
         self._early = blocks(settings.turns.early_ms / 1000)
         self._longest = blocks(settings.turns.longest_turn_s)
         self._reading_to = 0
-        self._claimed: list[Piece] = []
 
     @property
     def verdict(self) -> Verdict | None:
@@ -79,12 +78,6 @@ class Hearing:
         if self._is_due(self.utterance, piece):
             self._read(self.utterance, piece)
 
-    def claim(self) -> None:
-        """A reply was cut for this sound, so it stays the user's whatever later readings say."""
-        if self.utterance is not None:
-            now = self.tape.now
-            self._claimed = [p for p in self.utterance.pieces if p.verdict(now) in TAKES_FLOOR]
-
     def false_alarm(self) -> None:
         if self.utterance is not None and self.verdict is not Verdict.BACKCHANNEL:
             levels = self.tape.voice_levels(self.utterance.latest.onset - 1, self.tape.now)
@@ -105,7 +98,7 @@ class Hearing:
             self.forget()
 
     def forget(self) -> None:
-        self.utterance, self._claimed = None, []
+        self.utterance = None
         self._dispatch.cancel(LaneName.LISTENER)
 
     def _is_due(self, utterance: Utterance, piece: Piece) -> bool:
@@ -164,10 +157,8 @@ class Hearing:
             over_reply=utterance.over is not Over.SILENCE and piece is utterance.pieces[0],
         )
         verdict = judge(evidence, self.users, self._settings.interruption)
-        if any(piece is claimed for claimed in self._claimed):
-            if verdict in TAKES_FLOOR:
-                return verdict
-            return Verdict.WORDS if verdict is Verdict.BYSTANDER else piece.early
+        if piece.cut_as is not None:
+            return verdict if verdict in TAKES_FLOOR else piece.cut_as
         if verdict is Verdict.BYSTANDER and self._same_voice(utterance, piece):
             return Verdict.WORDS
         if verdict is not Verdict.NOISE and self.background.covers(piece.level_db):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from appliance.dialogue.protocol import Cut, Played, Turn
 from appliance.engines.protocols import Message
 from appliance.floor.reply import Reply
-from appliance.floor.requests import asks_to_go_on, asks_to_repeat, says_no
+from appliance.floor.requests import GO_ON, asks_to_go_on, asks_to_repeat, says_no
 from appliance.floor.utterance import Over, Said
 from appliance.floor.verdict import Verdict
 from appliance.runtime.conversation import Conversation, Step
@@ -29,6 +29,12 @@ class Responder:
         self._dispatch, self._ports = dispatch, ports
         self._draft: tuple[str, Step] | None = None
         self._read_ahead: tuple[object, str] = (None, "")
+
+    @property
+    def listening_for(self) -> tuple[str, ...]:
+        phrases = self._conversation.expectation.phrases
+        left_over = self.last_reply is not None and self.last_reply.unheard
+        return (*phrases, *GO_ON) if left_over and not self._speaker.playing else phrases
 
     def draft(self, said: Said, over: Over) -> Step | None:
         """Start on the reply to these words, in case they are the whole turn."""
