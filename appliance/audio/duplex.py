@@ -1,0 +1,122 @@
+"""Runs one function on every block, whatever the formats of the two devices."""
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import NoReturn
+
+import numpy as np
+
+from appliance.audio.devices import choose_ports
+from appliance.audio.drivers import Callback, Stream, native_noise_hidden, open_driver
+from appliance.audio.resampler import Resampler
+from appliance.errors import ApplianceError
+from appliance.settings.audio import AudioSettings
+from appliance.sound import BLOCK_SECONDS, RATE, Samples
+
+Process = Callable[[Samples], Samples]  # [samples, channels] in, mono out
+Account = Callable[[float, bool], object]  # a callback's seconds, and whether an xrun preceded it
+
+_CUSHION_BLOCKS = 2
+
+
+class Duplex:
+    """One full-duplex stream, or, for two cards that share no rate, one stream on each."""
+
+    def __init__(self, settings: AudioSettings) -> None:
+        self._driver = open_driver(settings.driver)
+        self._latency = settings.latency_ms / 1000
+        mic, speaker = choose_ports(self._driver, settings)
+        if settings.driver == "pyaudio":
+            # It takes one channel count for both ways. PortAudio pads that to what a card needs.
+            fewer = min(mic.channels, speaker.channels)
+            mic, speaker = mic._replace(channels=fewer), speaker._replace(channels=fewer)
+        self.mic, self.speaker = mic, speaker
+        self.input_latency = self.output_latency = 0.0
+        self._inward = Resampler(mic.rate, RATE)
+        self._outward = Resampler(RATE, speaker.rate)
+        self._silence = bytes(4 * speaker.channels * round(speaker.rate * BLOCK_SECONDS))
+        self._streams: list[Stream] = []
+        self._faults: queue.SimpleQueue[BaseException] = queue.SimpleQueue()
+        self._process: Process
+        self._account: Account
+
+    def open(self) -> None:
+        """Take the devices. Their latencies are known from here on."""
+        try:
+            with native_noise_hidden():
+                self._streams = self._open_streams()
+        except OSError as error:
+            names = " or ".join({f'"{port.device.name}"': 0 for port in (self.mic, self.speaker)})
+            raise ApplianceError(
+                f"{names} cannot be opened ({error}): "
+                "stop the program that holds it, or name another device under [audio]"
+            ) from error
+        self.input_latency += self._streams[0].input_latency
+        self.output_latency += self._streams[-1].output_latency
+
+    def run(self, process: Process, account: Account) -> NoReturn:
+        """Sleep while sound flows, and raise here whatever a callback raises."""
+        self._process, self._account = process, account
+        for stream in self._streams:
+            stream.start()
+        raise self._faults.get()
+
+    def _open_streams(self) -> list[Stream]:
+        driver, latency = self._driver, self._latency
+        if self.mic.rate == self.speaker.rate:
+            return [driver.open(self.mic, self.speaker, latency, self._on_block)]
+        bridge = Bridge(self._on_block, self._silence)
+        self.output_latency = _CUSHION_BLOCKS * BLOCK_SECONDS
+        return [
+            driver.open(self.mic, None, latency, bridge.record),
+            driver.open(None, self.speaker, latency, bridge.play),
+        ]
+
+    def _on_block(self, recorded: bytes, xrun: bool) -> bytes:
+        began = time.perf_counter()
+        try:
+            # Only the first channel: on an array, the others may be raw or the playback itself.
+            mic = np.frombuffer(recorded, np.float32)[:: self.mic.channels]
+            out = self._outward.convert(self._process(self._inward.convert(mic)[:, None]))
+            out = np.minimum(np.maximum(out, -1), 1)  # PyAudio lets an overshoot wrap around
+            played = out.repeat(self.speaker.channels).tobytes()
+            self._account(time.perf_counter() - began, xrun)
+        except BaseException as error:  # PortAudio would end the stream and tell nobody
+            self._faults.put(error)
+            return self._silence
+        return played
+
+
+class Bridge:
+    """Carries blocks from one card's thread to another's, whose clock drifts against it.
+
+    It adds or drops sound only when it runs dry or over, and then by a whole cushion, so that the
+    echo's delay moves seldom. Either counts as an xrun.
+    """
+
+    def __init__(self, on_block: Callback, silence: bytes) -> None:
+        self._on_block = on_block
+        self._silence = silence
+        self._blocks: deque[bytes] = deque()
+        self._flowing = False
+        self._xrun = False
+
+    def record(self, recorded: bytes, xrun: bool) -> bytes:
+        missed, self._xrun = self._xrun, False
+        self._blocks.append(self._on_block(recorded, xrun or missed))
+        return b""
+
+    def play(self, _recorded: bytes, xrun: bool) -> bytes:
+        blocks = self._blocks
+        if not self._flowing and len(blocks) <= _CUSHION_BLOCKS:
+            return self._silence
+        if len(blocks) > 3 * _CUSHION_BLOCKS or not self._flowing:
+            xrun = xrun or self._flowing
+            while len(blocks) > _CUSHION_BLOCKS + 1:
+                blocks.popleft()
+        self._flowing = bool(blocks)
+        if xrun or not blocks:
+            self._xrun = True
+        return blocks.popleft() if self._flowing else self._silence

@@ -1,0 +1,32 @@
+"""What a real-time thread asks of the kernel. It runs without whatever is refused."""
+
+import contextlib
+import ctypes
+import os
+import resource
+
+_PRIORITY = 40  # under the kernel's interrupt threads, which feed it
+_LONGEST_SPIN_MICROSECONDS = 1_000_000
+_MCL_CURRENT, _MCL_ONFAULT = 1, 4
+
+
+def ask_for_real_time(thread: int = 0, above: int = 0) -> bool:
+    """Threads that this one starts inherit what it is given."""
+    allowed, _ = resource.getrlimit(resource.RLIMIT_RTPRIO)
+    priority = min(_PRIORITY + above, allowed) if allowed > 0 else _PRIORITY + above
+    try:
+        os.sched_setscheduler(thread, os.SCHED_FIFO, os.sched_param(priority))
+    except OSError:
+        return False
+    return True
+
+
+def limit_spinning() -> None:
+    """After an unplug PortAudio can loop for ever. Have the kernel kill it, not lose a core."""
+    with contextlib.suppress(ValueError):  # a lower limit is already in force
+        resource.setrlimit(resource.RLIMIT_RTTIME, (_LONGEST_SPIN_MICROSECONDS,) * 2)
+
+
+def lock_memory() -> bool:
+    """Keep every page that is or comes into use, without reading in the unused ones."""
+    return bool(ctypes.CDLL(None).mlockall(_MCL_CURRENT | _MCL_ONFAULT) == 0)

@@ -1,0 +1,42 @@
+"""Fixed layouts for the sound that the audio thread sends and takes: pickle is too slow there.
+
+The decoded arrays are read-only.
+"""
+
+import struct
+
+import numpy as np
+
+from appliance.audio.messages import Frame, Heard, Hold, Stretch
+from appliance.sound import BLOCK, Samples
+
+_FRAME = struct.Struct("=??Bxdqqqq")
+_STRETCH = struct.Struct("=qq")
+
+
+def _bytes(sound: Samples) -> bytes:
+    return sound.astype(np.float32, copy=False).tobytes()
+
+
+class FrameLayout:
+    def encode(self, message: Frame) -> bytes:
+        (clean, speaking, level), voice, mic, out, take, sent, played, hold, overlap = message
+        head = _FRAME.pack(speaking, voice, hold, level, take, sent, played, overlap)
+        return b"".join((head, _bytes(clean), _bytes(mic), _bytes(out)))
+
+    def decode(self, data: bytes) -> Frame:
+        speaking, voice, hold, level, take, sent, played, overlap = _FRAME.unpack_from(data)
+        sound = np.frombuffer(data, np.float32, offset=_FRAME.size)
+        clean, mic, out = sound[:BLOCK], sound[BLOCK : 2 * BLOCK], sound[2 * BLOCK :]
+        heard = Heard(clean, speaking, level)
+        return Frame(heard, voice, mic, out, take, sent, played, Hold(hold), overlap)
+
+
+class StretchLayout:
+    def encode(self, message: Stretch) -> bytes:
+        take, position, audio = message
+        return _STRETCH.pack(take, position) + _bytes(audio)
+
+    def decode(self, data: bytes) -> Stretch:
+        take, position = _STRETCH.unpack_from(data)
+        return Stretch(take, position, np.frombuffer(data, np.float32, offset=_STRETCH.size))

@@ -1,0 +1,76 @@
+"""Main's ends of the rings to each child. Every run of a child gets new ones."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from appliance.audio.rings import AudioRings
+from appliance.queues.codecs import Pickled
+from appliance.queues.layouts import FrameLayout, StretchLayout
+from appliance.queues.ring import Outbox, Reader, Ring
+from appliance.runtime.jobs import LaneName, Result
+from appliance.service.rings import WorkerRings
+
+_KB = 1024
+
+
+class Link:
+    name: ClassVar[str]
+    module: ClassVar[str]  # whose `serve` is the child
+
+    rings: object  # as `serve` takes them
+    wakers: list[int]  # readable when main has something to do
+    _each_ring: list[Ring[Any]]
+    _outboxes: list[Outbox[Any]]
+
+    @property
+    def descriptors(self) -> list[int]:
+        return [descriptor for ring in self._each_ring for descriptor in ring.descriptors]
+
+    def flush(self) -> None:
+        for outbox in self._outboxes:
+            outbox.flush()
+
+    def close(self) -> None:
+        for ring in self._each_ring:
+            ring.close()
+
+
+class AudioLink(Link):
+    name = "audio"
+    module = "appliance.audio.process"
+
+    def __init__(self) -> None:
+        self.rings = rings = AudioRings(
+            commands=Ring.create(Pickled(), 64 * _KB),
+            playout=Ring.create(StretchLayout(), 512 * _KB),  # 8 s
+            frames=Ring.create(FrameLayout(), 2048 * _KB),  # 10 s
+            reports=Ring.create(Pickled(), 16 * _KB),
+        )
+        self.commands, self.playout = Outbox(rings.commands), Outbox(rings.playout)
+        self.frames, self.reports = Reader(rings.frames), Reader(rings.reports)
+        self.wakers = [self.frames.fileno()]
+        self._each_ring = list(rings)
+        self._outboxes = [self.commands, self.playout]
+
+
+class WorkerLink(Link):
+    name = "worker"
+    module = "appliance.service.worker"
+
+    def __init__(self) -> None:
+        self.rings = rings = WorkerRings(
+            orders={lane: Ring.create(Pickled(), 2048 * _KB) for lane in LaneName},  # 32 s of sound
+            results={lane: Ring.create(Pickled(), 1024 * _KB) for lane in LaneName},
+            warm=Ring.create(Pickled(), _KB),
+        )
+        self.orders = {lane: Outbox(ring, latest_only=True) for lane, ring in rings.orders.items()}
+        self.warm = Reader(rings.warm)
+        self._results = [Reader(ring) for ring in rings.results.values()]
+        self.wakers = [reader.fileno() for reader in self._results]
+        self._each_ring = [*rings.orders.values(), *rings.results.values(), rings.warm]
+        self._outboxes = list(self.orders.values())
+
+    def results(self, woken: set[int]) -> Iterator[Result]:
+        for reader in self._results:
+            if reader.fileno() in woken:
+                yield from reader.drain()
