@@ -14,6 +14,10 @@ WINDOW = 400
 HOP = 160
 BANDS = 80
 
+# The model was trained to be asked after 200 ms of silence. Made-up silence serves as well for
+# the second half, and saves that time; more of it makes hesitations sound finished.
+PADDING_SECONDS = 0.1
+
 
 def _mel_filters() -> Samples:
     """Slaney's triangles of equal area: spaced evenly up to 1 kHz, and by ratio above."""
@@ -50,5 +54,7 @@ class SmartTurn:
         self.finished(silence(1))  # the first run is several times slower
 
     def finished(self, audio: Samples) -> float:
-        (probability,) = self._session.run(None, {"input_features": log_mel(audio)[np.newaxis]})
+        """`audio` should end about 100 ms after the voice."""
+        features = log_mel(np.concatenate([audio[-HEARD:], silence(PADDING_SECONDS)]))
+        (probability,) = self._session.run(None, {"input_features": features[np.newaxis]})
         return float(probability.item())

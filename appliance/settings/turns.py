@@ -8,18 +8,20 @@ from appliance.settings.section import Section
 class TurnSettings(Section):
     answer_ms: int = Field(160, ge=0, le=10_000)
     """The wait after the yes, the value or the whole number that was asked for."""
-    finished_ms: int = Field(200, ge=0, le=10_000)
+    finished_ms: int = Field(240, ge=0, le=10_000)
     """The wait after a request that reads and sounds finished. Shorter cuts in on more people."""
-    unsure_ms: int = Field(550, ge=0, le=10_000)
-    """The wait when the words could be finished, but do not sound so."""
-    greeting_ms: int = Field(1000, ge=0, le=10_000)
-    """The wait after a bare greeting, which a request often follows."""
+    unsure_ms: int = Field(500, ge=0, le=10_000)
+    """The wait when the words are finished, but the melody leaves doubt."""
+    open_ms: int = Field(1200, ge=0, le=10_000)
+    """The wait after a bare greeting, or when the melody plainly goes on."""
+    dictation_ms: int = Field(1600, ge=0, le=10_000)
+    """The wait after digits or letters, where it is not known how many are to come."""
     hesitation_ms: int = Field(2300, ge=0, le=10_000)
     """The wait after "um", "and", or a word that seldom ends a sentence."""
     unfinished_ms: int = Field(4400, ge=0, le=10_000)
-    """The wait after a clearly unfinished phrase, or in the middle of a number."""
+    """The wait after a clearly unfinished phrase, or in the middle of a number of known length."""
     patience: float = Field(1.2, ge=0, le=3)
-    """A visitor who has paused and gone on is given this many times their pause. 0 is off."""
+    """A visitor who keeps pausing is given this many times their usual pause. 0 turns that off."""
     early_ms: int = Field(40, ge=10, le=1000)
     """Silence after which the reply is prepared, to be held until the turn is over."""
     join_ms: int = Field(1200, ge=0, le=5000)
