@@ -25,16 +25,16 @@ class _LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except ApplianceError as error:
-            raise click.ClickException(_one_line(str(error))) from None
+            raise click.ClickException(one_line(str(error))) from None
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left
         except OSError as error:
-            raise click.ClickException(_one_line(str(error))) from None
+            raise click.ClickException(one_line(str(error))) from None
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
 
 
-def _one_line(message: str) -> str:
+def one_line(message: str) -> str:
     """Messages quote files, and a file must not be able to drive the terminal."""
     return "".join(c if c.isprintable() else " " for c in message)
 

@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from appliance.errors import ApplianceError
+from appliance.models.catalogue import catalogue
 from appliance.settings import Settings
 
 RECOGNISERS = {"moonshine": "moonshine-tiny", "vosk": "vosk-small-en"}
@@ -10,16 +11,18 @@ EXTRA_MODULES = {"chat": "llama_cpp", "pyaudio": "pyaudio", "vosk": "vosk"}
 
 
 def recognition_model(settings: Settings) -> str:
-    return settings.recognition.model or RECOGNISERS[settings.recognition.engine]
+    default = RECOGNISERS[settings.recognition.engine]
+    return _one_of([default], settings.recognition.model or default, "recognition")
 
 
 def needed(settings: Settings) -> list[str]:
     """The models that `run` opens."""
-    names = ["silero-vad", "smart-turn", recognition_model(settings), settings.voice.model]
+    names = ["silero-vad", "smart-turn", recognition_model(settings)]
+    names.append(_one_of(_with_role("voice"), settings.voice.model, "voice"))
     if settings.matches_meaning:
         names.append("minilm")
     if _chats_locally(settings):
-        names.append(settings.llm.model)
+        names.append(_one_of(_with_role("chat"), settings.llm.model, "llm"))
     return names
 
 
@@ -42,3 +45,15 @@ def require_extra(extra: str) -> None:
 
 def _chats_locally(settings: Settings) -> bool:
     return settings.chats and not settings.llm.url
+
+
+def _with_role(role: str) -> list[str]:
+    return [model.name for model in catalogue().values() if model.role == role]
+
+
+def _one_of(suitable: list[str], name: str, table: str) -> str:
+    if name in catalogue() and name not in suitable:
+        raise ApplianceError(
+            f"{name} is the wrong kind of model for [{table}]: use {' or '.join(suitable)}"
+        )
+    return name
