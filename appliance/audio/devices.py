@@ -65,7 +65,7 @@ def _ports(driver: Driver, device: Device, recording: bool) -> list[Port]:
         return next((port for port in ports if driver.accepts(port, recording)), None)
 
     # ALSA's plug layer takes any rate, but may convert it by linear interpolation, which aliases.
-    converts_badly = not is_card and not _is_sound_server(driver, device)
+    converts_badly = not is_card and not is_sound_server(driver, device)
     if converts_badly and device.rate in RATES and (native := at(device.rate)):
         return [native]
     ports = [port for rate in RATES if (port := at(rate))]
@@ -77,7 +77,7 @@ def _ports(driver: Driver, device: Device, recording: bool) -> list[Port]:
     return ports
 
 
-def _is_sound_server(driver: Driver, device: Device) -> bool:
+def is_sound_server(driver: Driver, device: Device) -> bool:
     """A server is listed only while it runs, and then it is also ALSA's default."""
     listed = _SOUND_SERVERS & {other.name for other in driver.devices()}
     return device.name in listed or (device.name == "default" and bool(listed))

@@ -31,6 +31,7 @@ class Stream(NamedTuple):
     """There is no way to close one: that can hang for ever, so its process is killed instead."""
 
     start: Callable[[], object]
+    stop: Callable[[], object]
     input_latency: float
     output_latency: float
 
@@ -144,7 +145,7 @@ class _SoundDevice:
             raise OSError(error.args[0]) from error
         self._streams.append(stream)
         latencies = stream.latency if mic and speaker else (stream.latency, stream.latency)
-        return Stream(stream.start, *latencies)
+        return Stream(stream.start, stream.stop, *latencies)
 
 
 class _PyAudio:
@@ -213,4 +214,5 @@ class _PyAudio:
             start=False,
             stream_callback=adapter,
         )
-        return Stream(stream.start_stream, stream.get_input_latency(), stream.get_output_latency())
+        latencies = (stream.get_input_latency(), stream.get_output_latency())
+        return Stream(stream.start_stream, stream.stop_stream, *latencies)

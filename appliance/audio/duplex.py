@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from appliance.audio.devices import choose_ports
+from appliance.audio.devices import choose_ports, is_sound_server
 from appliance.audio.drivers import Callback, Stream, native_noise_hidden, open_driver
 from appliance.audio.resampler import Resampler
 from appliance.errors import ApplianceError
@@ -19,6 +19,7 @@ Process = Callable[[Samples], Samples]  # [samples, channels] in, mono out
 Account = Callable[[float, bool], object]  # a callback's seconds, and whether an xrun preceded it
 
 _CUSHION_BLOCKS = 2
+_CALM_BLOCKS = 5
 
 
 class Duplex:
@@ -38,7 +39,8 @@ class Duplex:
         self._outward = Resampler(RATE, speaker.rate)
         self._silence = bytes(4 * speaker.channels * round(speaker.rate * BLOCK_SECONDS))
         self._streams: list[Stream] = []
-        self._faults: queue.SimpleQueue[BaseException] = queue.SimpleQueue()
+        self._troubles: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
+        self._blocks_until_restart = 0
         self._process: Process
         self._account: Account
 
@@ -61,18 +63,37 @@ class Duplex:
         self._process, self._account = process, account
         for stream in self._streams:
             stream.start()
-        raise self._faults.get()
+        while (error := self._troubles.get()) is None:
+            self._streams[0].stop()
+            self._streams[0].start()
+        raise error
 
     def _open_streams(self) -> list[Stream]:
         driver, latency = self._driver, self._latency
         if self.mic.rate == self.speaker.rate:
-            return [driver.open(self.mic, self.speaker, latency, self._on_block)]
+            served = any(is_sound_server(driver, port.device) for port in (self.mic, self.speaker))
+            callback = self._on_served_block if served else self._on_block
+            return [driver.open(self.mic, self.speaker, latency, callback)]
         bridge = Bridge(self._on_block, self._silence)
         self.output_latency = _CUSHION_BLOCKS * BLOCK_SECONDS
         return [
             driver.open(self.mic, None, latency, bridge.record),
             driver.open(None, self.speaker, latency, bridge.play),
         ]
+
+    def _on_served_block(self, recorded: bytes, xrun: bool) -> bytes:
+        """Have the stream restarted once a run of xruns is over.
+
+        On a sound server PortAudio recovers playback alone. The input that piled up meanwhile
+        stays as latency for good, and PortAudio spins on a whole core trying to drop it.
+        """
+        if xrun:
+            self._blocks_until_restart = _CALM_BLOCKS
+        elif self._blocks_until_restart:
+            self._blocks_until_restart -= 1
+            if not self._blocks_until_restart:
+                self._troubles.put(None)
+        return self._on_block(recorded, xrun)
 
     def _on_block(self, recorded: bytes, xrun: bool) -> bytes:
         began = time.perf_counter()
@@ -84,7 +105,7 @@ class Duplex:
             played = out.repeat(self.speaker.channels).tobytes()
             self._account(time.perf_counter() - began, xrun)
         except BaseException as error:  # PortAudio would end the stream and tell nobody
-            self._faults.put(error)
+            self._troubles.put(error)
             return self._silence
         return played
 

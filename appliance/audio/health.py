@@ -1,5 +1,7 @@
 """What the audio process says about itself."""
 
+import math
+import time
 from array import array
 from collections.abc import Callable
 from typing import NamedTuple
@@ -22,6 +24,7 @@ class Health(NamedTuple):
     """One second of callbacks."""
 
     seconds: "array[float]"  # how long each took
+    longest_gap: float  # between two of them
     xruns: int
     dropped_frames: int
 
@@ -34,11 +37,17 @@ class HealthMeter:
         self._offer = offer
         self._seconds = array("f")
         self._xruns = 0
+        self._last = math.inf
+        self._longest_gap = 0.0
 
     def account(self, seconds: float, xrun: bool) -> None:
+        now = time.perf_counter()
+        self._longest_gap, self._last = max(self._longest_gap, now - self._last), now
         self._seconds.append(seconds)
         self._xruns += xrun
         if len(self._seconds) == _BLOCKS_A_REPORT:
-            if self._offer(Health(self._seconds, self._xruns, self.dropped_frames)):
+            if self._offer(
+                Health(self._seconds, self._longest_gap, self._xruns, self.dropped_frames)
+            ):
                 self._xruns = self.dropped_frames = 0
-            self._seconds = array("f")
+            self._seconds, self._longest_gap = array("f"), 0.0

@@ -114,7 +114,7 @@ class Service:
                 continue
             self._note("audio health", **report._asdict())
             if report.xruns:
-                self._note("xrun", count=report.xruns)
+                self._note("xrun", count=report.xruns, gap_ms=round(1000 * report.longest_gap))
             if report.dropped_frames:
                 self._note("frames dropped", count=report.dropped_frames)
 
