@@ -10,6 +10,7 @@ from appliance.settings.turns import TurnSettings
 from appliance.sound import BLOCK_SECONDS, blocks
 
 _HEARS_BACK = 800  # blocks: all that the detector takes
+_SENTENCE = 100  # blocks
 _REMEMBERED_PAUSES = 12
 # The front end needs about this long to be sure that a voice has stopped.
 _ALREADY_SILENT = 0.05
@@ -20,7 +21,7 @@ class TurnEnd:
         self.wait = 0.0
         self._settings, self._hearing, self._dispatch = settings, hearing, dispatch
         self._pauses: tuple[float, ...] = ()
-        self._asked_at = -1
+        self._asked_at = self._learned_from = -1
         self._finished: float | None = None
 
     def listen(self, utterance: Utterance) -> None:
@@ -44,7 +45,12 @@ class TurnEnd:
         return silence >= self.wait
 
     def learn(self, utterance: Utterance) -> None:
-        pauses = (pause * BLOCK_SECONDS for pause in utterance.pauses)
+        """Remember this visitor's pauses, and a zero for a sentence said without one."""
+        if utterance.onset == self._learned_from and self._pauses[-1:] == (0.0,):
+            self._pauses = self._pauses[:-1]  # it was cut in on, and not fluent after all
+        self._learned_from = utterance.onset
+        fluent = [0] if utterance.latest.last_voice - utterance.onset >= _SENTENCE else []
+        pauses = (pause * BLOCK_SECONDS for pause in utterance.pauses or fluent)
         self._pauses = (*self._pauses, *pauses)[-_REMEMBERED_PAUSES:]
         utterance.pauses = []
 

@@ -24,7 +24,7 @@ class TurnSettings(Section):
     """A visitor who keeps pausing is given this many times their usual pause. 0 turns that off."""
     early_ms: int = Field(40, ge=10, le=1000)
     """Silence after which the reply is prepared, to be held until the turn is over."""
-    join_ms: int = Field(1200, ge=0, le=5000)
+    join_ms: int = Field(1500, ge=0, le=5000)
     """A user who resumes this soon after the reply began is still on the same turn."""
     longest_turn_s: float = Field(30, ge=3, le=120)
     """A turn ends after this long, even if the talk does not."""

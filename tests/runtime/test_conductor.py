@@ -1,0 +1,227 @@
+"""The conductor, the floor and the playout under seeded random visitors.
+
+The engines here are scripts, so that thousands of overlaps take seconds and every sample that is
+played can be traced to its word. tests/simulate runs the real ones.
+"""
+
+import random
+from collections import deque
+from datetime import datetime
+
+import numpy as np
+import pytest
+
+from appliance.audio.core import AudioCore
+from appliance.audio.messages import Heard
+from appliance.dialogue.opening import open_dialogue
+from appliance.engines.protocols import Reading, Speech, Word
+from appliance.errors import ApplianceError
+from appliance.floor.machine import State
+from appliance.floor.verdict import Verdict
+from appliance.runtime import conductor, hearing
+from appliance.runtime.jobs import LaneName
+from appliance.runtime.ports import Ports
+from appliance.settings import Settings
+from appliance.simulate.board import Board, Pace
+from appliance.sound import BLOCK
+
+WORD = 20 * BLOCK
+WORDS_IN_A_REPLY = 24
+FULL = 10_000  # so that no ducked word has the value of another
+SOUNDS = ["", "What time is it?", "Stop.", "Okay.", "cough", "far talk", "Go on."]
+VERDICTS = [None, *map(Verdict.__getitem__, "WORDS STOP BACKCHANNEL NOISE BYSTANDER WORDS".split())]
+
+
+class Scripts:
+    """The nth word that the model ever writes is "Wn", and is voiced as the value FULL + n."""
+
+    def __init__(self):
+        self.sound, self.written, self.prompts, self.down = 0, 0, [], False
+
+    def process(self, mic, played):
+        return Heard(np.full(BLOCK, self.sound, np.float32), self.sound > 0, -30.0)
+
+    def read(self, audio, draft, expected):
+        yield
+        present = [int(sound) for sound in np.unique(audio[::BLOCK]) if sound]
+        return Reading(SOUNDS[min(present, default=4)])
+
+    def finished(self, audio):
+        return 0.99
+
+    def reply(self, messages):
+        if self.down:
+            raise ApplianceError("the endpoint is down")
+        self.prompts.append(messages)
+        first, self.written = self.written + 1, self.written + WORDS_IN_A_REPLY
+        for number in range(first, first + WORDS_IN_A_REPLY):
+            yield f" W{number}" + ("." if number % 6 == 0 else "")
+
+    def speak(self, clause):
+        texts = clause.split()
+        words = tuple(Word(text, n * WORD, (n + 1) * WORD) for n, text in enumerate(texts))
+        for text in texts:
+            yield Speech(np.full(WORD, FULL + number_of(text), np.float32), words)
+            words = ()
+
+    def prepare(self, _):
+        yield
+
+    keep = prepare
+
+
+def number_of(word):
+    return int(word.strip("W.—")) if word.strip("W.—").isdigit() else 0.5
+
+
+class Bench:
+    def __init__(self, slowdown=1):
+        self.scripts, self.now, self.notes, self.played = Scripts(), 0.0, [], []
+        self.board = Board(dict.fromkeys(LaneName, self.scripts), Pace(slowdown, fixed=True))
+        commands, ring, self.frames = deque(), deque(), deque()
+        self.audio = AudioCore(
+            self.scripts,
+            lambda: commands.popleft() if commands else None,
+            lambda: ring.popleft() if ring else None,
+            self.frames.append,
+            3,
+        )
+        outputs = (commands.append, ring.append, self.board.order, print, self.notes.append)
+        ports = Ports(*outputs, lambda: self.now, lambda: datetime(2030, 1, 1))
+        self.conductor = conductor.Conductor(Settings(), open_dialogue(Settings()), ports)
+        self.conductor.audio_started()
+        self.run(4)
+
+    def run(self, seconds, sound="", lag=1, worker=True):
+        self.scripts.sound = SOUNDS.index(sound)
+        for _ in range(round(seconds * 100)):
+            self.now += 0.01
+            self.played.append((self.now, self.audio.process(np.zeros((BLOCK, 1), np.float32))[-1]))
+            left = 0.01 * worker
+            while left > 1e-9:
+                left = self.board.run(left)
+            if len(self.frames) >= lag:
+                while self.frames:
+                    self.conductor.hear(self.frames.popleft())
+                while self.board.results:
+                    self.conductor.receive(self.board.results.popleft())
+                self.conductor.advance()
+
+    def ask(self):
+        self.run(1, "What time is it?")
+
+    def noted(self, kind):
+        return [note for note in self.notes if note.kind == kind]
+
+    def words_played(self, since=4):
+        """In order, at full volume, each once for each time that it was begun."""
+        values = [int(v) - FULL for time, v in self.played if time > since and v > FULL]
+        return [v for v, before in zip(values, [0, *values], strict=False) if v != before]
+
+
+@pytest.fixture(autouse=True)
+def _scripted_verdicts(monkeypatch):
+    def judge(evidence, users, settings):
+        sure = evidence.ended or evidence.seconds > 0.6
+        return VERDICTS[SOUNDS.index(evidence.reading.text)] if sure else Verdict.UNDECIDED
+
+    monkeypatch.setattr(hearing, "judge", judge)
+    monkeypatch.setattr(conductor.EchoTracker, "feed", lambda *_: None)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_visitors(seed):
+    chance = random.Random(seed)
+    bench = Bench(slowdown=chance.choice([1, 4, 13]))
+    for _ in range(40):
+        lag = chance.choice([1, 1, 3, 8])
+        bench.run(chance.choice([0.03, 0.2, 0.5, 1.5]), chance.choice(SOUNDS[1:-1]), lag)
+        bench.run(chance.choice([0.05, 0.2, 0.5, 1, 3]), "", lag)
+        if chance.random() < 0.03:
+            bench.conductor.worker_lost()
+    bench.run(15)
+    assert bench.conductor.floor.state is State.IDLE
+    assert not bench.noted("fault")
+    for note in bench.noted("reply"):
+        if heard := [number_of(word) for word in note.words.split()]:
+            unheard = range(heard[-1] + 1, heard[0] + WORDS_IN_A_REPLY)
+            assert not set(unheard) & set(bench.words_played(note.time + 0.02))
+            assert not set(unheard[2:]) & set(bench.words_played())
+    bench.ask()
+    bench.run(20)
+    assert len(bench.noted("reply")[-1].words.split()) == WORDS_IN_A_REPLY
+
+
+def test_the_history_holds_what_was_played_and_no_early_work():
+    bench = Bench()
+    bench.ask()
+    bench.run(0.13)  # long enough to start on a reply, and too short to end the turn
+    bench.ask()
+    bench.run(2.5)
+    bench.ask()
+    bench.run(1)
+    assert len(bench.noted("draft")) == 3
+    roles, contents = zip(*bench.scripts.prompts[-1], strict=True)
+    assert roles == ("system", "user", "assistant", "user")
+    assert contents[2].endswith("—")
+    remembered = [number_of(word) for word in contents[2].rstrip("— ").split()]
+    assert remembered == bench.words_played()[: len(remembered)]
+    assert 5 < len(remembered) < 14
+
+
+def test_a_user_who_resumes_just_after_the_reply_began_gets_one_answer():
+    bench = Bench()
+    bench.ask()
+    bench.run(0.8)
+    assert bench.conductor.floor.state is State.SPEAKING
+    bench.ask()
+    bench.run(8)
+    assert [m.content for m in bench.scripts.prompts[-1][1:]] == ["What time is it? What time is it?"]
+    assert len(bench.noted("reply")) == 1
+
+
+@pytest.mark.parametrize("sound", ["Okay.", "cough", "far talk"])
+def test_a_reply_resumes_from_its_word_and_not_from_the_top(sound):
+    bench = Bench()
+    bench.ask()
+    bench.run(2.5)
+    bench.run(0.4, sound)
+    bench.run(8)
+    assert bench.words_played() == list(range(1, WORDS_IN_A_REPLY + 1))
+    assert len(bench.noted("turn")) == 1
+
+
+def test_go_on_plays_the_rest():
+    bench = Bench()
+    bench.ask()
+    bench.run(2.5)
+    bench.run(0.4, "Stop.")
+    bench.run(3)
+    stopped, heard = bench.now, len(bench.noted("reply")[-1].words.split())
+    assert not bench.words_played(stopped - 3)
+    bench.run(0.5, "Go on.")
+    bench.run(8)
+    assert bench.words_played(stopped) == list(range(heard + 1, WORDS_IN_A_REPLY + 1))
+
+
+def test_a_worker_that_never_answers_does_not_hold_the_floor():
+    bench = Bench()
+    bench.run(1, "What time is it?", worker=False)
+    bench.run(61, worker=False)
+    assert bench.conductor.floor.state is State.IDLE
+    assert bench.noted("fault")
+
+
+def test_endless_talk_does_not_hold_a_turn_open():
+    bench = Bench()
+    bench.run(32, "What time is it?")
+    assert bench.noted("turn")
+
+
+def test_it_says_so_when_the_language_model_is_down():
+    bench = Bench()
+    bench.scripts.down = True
+    bench.ask()
+    bench.run(8)
+    assert bench.noted("fault")[0].facts["cause"] == "the endpoint is down"
+    assert "sorry" in bench.noted("reply")[0].words.lower()
