@@ -105,7 +105,7 @@ class Load:
             for frame in audio.frames.drain():
                 if (alignment := self._echo.feed(frame.mic, frame.out)) is not None:
                     audio.commands.send(alignment)
-            for result in worker.results(set(worker.wakers)):
+            for result in worker.results():
                 if result.outcome is not Outcome.PIECE:
                     worker.orders[result.lane].send(Order(0, self._jobs[result.lane]))
         self.reports += audio.reports.drain()

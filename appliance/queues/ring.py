@@ -2,7 +2,8 @@
 
 Python's stores carry no memory barrier, so on ARM an index in shared memory could be seen before
 the data that it covers. The indexes are therefore the counts of two eventfds, of bytes written
-and of bytes freed: the kernel's lock on each orders the copies around it.
+and of bytes freed: the kernel's lock on each orders the copies around it. The count
+in shared memory is only a hint, which spares a polling reader the system call when nothing is new.
 
 The memory is a memfd. It has no name, so it goes with the last process that holds it.
 """
@@ -21,6 +22,7 @@ from appliance.queues.codecs import Codec
 T = TypeVar("T")
 
 _LENGTH = struct.Struct("=I")
+_HINT_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,18 @@ class Ring(Generic[T]):
     @classmethod
     def create(cls, codec: Codec[T], size: int) -> "Ring[T]":
         memory = os.memfd_create("appliance-ring")
-        os.ftruncate(memory, size)
+        os.ftruncate(memory, _HINT_BYTES + size)
         flags = os.EFD_NONBLOCK | os.EFD_CLOEXEC
         return cls(codec, size, memory, os.eventfd(0, flags), os.eventfd(0, flags))
 
     @property
     def descriptors(self) -> tuple[int, int, int]:
         return self.memory, self.written, self.freed
+
+    def map(self) -> tuple[memoryview, memoryview]:
+        """The hint, as one integer, and the bytes of the ring."""
+        shared = memoryview(mmap.mmap(self.memory, _HINT_BYTES + self.size))
+        return shared[:_HINT_BYTES].cast("Q"), shared[_HINT_BYTES:]
 
     def close(self) -> None:
         for descriptor in self.descriptors:
@@ -52,7 +59,7 @@ class Ring(Generic[T]):
 class Writer(Generic[T]):
     def __init__(self, ring: Ring[T]) -> None:
         self._ring = ring
-        self._memory = mmap.mmap(ring.memory, ring.size)
+        self._hint, self._memory = ring.map()
         self._position = 0
         self._room = ring.size
 
@@ -84,6 +91,7 @@ class Writer(Generic[T]):
             self._memory[: length - head] = record[head:]
         self._position = (start + length) % ring.size
         self._room -= length
+        self._hint[0] += length
         os.eventfd_write(ring.written, length)
         return True
 
@@ -102,19 +110,17 @@ class Outbox(Generic[T]):
         self._waiting.append(message)
         self.flush()
 
-    def flush(self) -> bool:
-        """Return whether everything has gone."""
+    def flush(self) -> None:
         while self._waiting and self._writer.offer(self._waiting[0]):
             self._waiting.popleft()
-        return not self._waiting
 
 
 class Reader(Generic[T]):
     def __init__(self, ring: Ring[T]) -> None:
         self._ring = ring
-        self._memory = mmap.mmap(ring.memory, ring.size)
+        self._hint, self._memory = ring.map()
         self._position = 0
-        self._unread = 0
+        self._counted = self._unread = 0
 
     def fileno(self) -> int:
         """Readable when something has been sent since the last `drain`."""
@@ -122,12 +128,14 @@ class Reader(Generic[T]):
 
     def poll(self) -> T | None:
         """The next message, if there is one. Never blocks."""
-        self._unread = self._unread or _take_count(self._ring.written)
+        if not self._unread and self._hint[0] != self._counted:
+            self._count()
         return self._next() if self._unread else None
 
     def drain(self) -> Iterator[T]:
         """What has been sent until now, so a quick writer cannot keep its reader here."""
-        self._unread += _take_count(self._ring.written)
+        if self._hint[0] != self._counted:
+            self._count()
         while self._unread:
             yield self._next()
 
@@ -135,6 +143,11 @@ class Reader(Generic[T]):
         """Sleep until there is a message."""
         if not self._unread:
             _sleep_on(self._ring.written)
+
+    def _count(self) -> None:
+        written = _take_count(self._ring.written)
+        self._counted += written
+        self._unread += written
 
     def _next(self) -> T:
         (length,) = _LENGTH.unpack(self._read(_LENGTH.size))
@@ -146,7 +159,7 @@ class Reader(Generic[T]):
     def _read(self, length: int) -> bytes:
         start = self._position
         self._position = (start + length) % self._ring.size
-        data = self._memory[start : start + length]
+        data = bytes(self._memory[start : start + length])
         return data if len(data) == length else data + self._memory[: self._position]
 
 

@@ -70,7 +70,6 @@ class WorkerLink(Link):
         self._each_ring = [*rings.orders.values(), *rings.results.values(), rings.warm]
         self._outboxes = list(self.orders.values())
 
-    def results(self, woken: set[int]) -> Iterator[Result]:
+    def results(self) -> Iterator[Result]:
         for reader in self._results:
-            if reader.fileno() in woken:
-                yield from reader.drain()
+            yield from reader.drain()

@@ -14,6 +14,7 @@ from appliance.audio.health import Opened
 from appliance.audio.messages import Stretch
 from appliance.dialogue.opening import open_dialogue
 from appliance.dialogue.protocol import Event
+from appliance.floor.machine import State
 from appliance.runtime.conductor import Conductor
 from appliance.runtime.ports import Note, Ports
 from appliance.service.child import Death
@@ -22,6 +23,7 @@ from appliance.service.supervisor import Supervisor
 from appliance.settings import Settings
 
 _TICK_SECONDS = 0.1
+_IDLE_SECONDS = 0.05
 # Counted in ticks and not by the clock, so that a suspend or a Ctrl-Z is not taken for a stall.
 _STALL_TICKS, _AUDIO_START_TICKS = 20, 600
 
@@ -73,11 +75,18 @@ class Service:
             if time.monotonic() >= next_tick:
                 self._supervise()
                 next_tick = time.monotonic() + _TICK_SECONDS
-            wakers = self._audio.link.wakers + self._worker.link.wakers
-            woken, _, _ = select.select(wakers, (), (), max(0, next_tick - time.monotonic()))
-            self._step(set(woken))
+            self._sleep(max(0, next_tick - time.monotonic()))
+            self._step()
 
-    def _step(self, woken: set[int]) -> None:
+    def _sleep(self, seconds: float) -> None:
+        wakers = self._worker.link.wakers
+        if self._conductor.floor.state is State.IDLE:
+            # Waking costs more than the work. A voice's first reading is not due for longer.
+            select.select(wakers, (), (), min(seconds, _IDLE_SECONDS))
+        else:
+            select.select(wakers + self._audio.link.wakers, (), (), seconds)
+
+    def _step(self) -> None:
         conductor = self._conductor
         for frame in self._audio.link.frames.drain():
             if not self._audio.working:
@@ -85,7 +94,7 @@ class Service:
                 conductor.audio_started()
             self._silent_ticks = 0
             conductor.hear(frame)
-        for result in self._worker.link.results(woken):
+        for result in self._worker.link.results():
             conductor.receive(result)
         while not self._events.empty():
             conductor.tell(self._events.get())
