@@ -51,7 +51,7 @@ TRAILING = {
 }
 # What two of the titles mean after a street's name.
 STREETS = {"St": "Street", "Dr": "Drive"}
-BEFORE_NUMBERS = {"no": "number", "tel": "telephone", "ext": "extension", "rm": "room"}
+BEFORE_NUMBERS = {"No": "number", "Tel": "telephone", "tel": "telephone", "ext": "extension"}
 
 # After a number: singular, plural.
 UNITS = {

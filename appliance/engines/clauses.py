@@ -39,7 +39,8 @@ _LEAN_FORWARD = (_OPEN_A_PHRASE - _words("is are was were")) | _words(
     "a an the my your his her its our their this these those some any no every each very most more "
     "i we you he she it they i'm i'd i'll i've it's that's there's here's you're we're there"
 )
-_ARTICLES = _words("a an the my your our their of")
+_CLINGING = _words("a an the my your our their of very most")
+_OBJECTS = _words("me you him us them")
 _OPEN_A_SENTENCE = _words(
     "a an the i i'm i'll we we're you he she it it's they this that there is are do does can "
     "would will shall what how please if but and so our your"
@@ -143,7 +144,7 @@ def _full_stop(word: str, following: str, count: int) -> bool:
         return False
     if count == 1 and re.fullmatch(r"\d+\.", word):  # a list's number
         return False
-    if _bare(word).lower() in abbreviations.BEFORE_NUMBERS and following[0].isdigit():
+    if _bare(word) in abbreviations.BEFORE_NUMBERS and following[0].isdigit():
         return False
     if _doubtful_stop(word):
         opener = _bare(following)
@@ -171,5 +172,7 @@ def _ease(word: str, following: str) -> int:
     if bare[0].isupper() and ahead[0].isupper() and bare.lower() not in _LEAN_FORWARD:
         return 0  # a name
     if bare.lower() in _LEAN_FORWARD:
-        return 0 if bare.lower() in _ARTICLES else 1
+        return 0 if bare.lower() in _CLINGING else 1
+    if ahead in _OBJECTS:
+        return 1
     return 4 if ahead in _OPEN_A_PHRASE else 3

@@ -24,8 +24,17 @@ import llama_cpp
 
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
 
-SLICE = 8  # tokens read between chances to cancel; the fast kernels take them in fours
+SLICE = 4  # tokens read between chances to cancel; the fast kernels take them in fours
 _MARKUP = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+
+
+def _free_cores() -> int:
+    """Cores that nothing else wants just now, this thread's included.
+
+    Two threads that share a core with another engine are several times slower than one alone.
+    """
+    runnable = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[0])
+    return max(1, len(os.sched_getaffinity(0)) - max(0, runnable - 1))
 
 
 class Model:
@@ -85,12 +94,12 @@ class Context:
         options = llama_cpp.llama_context_default_params()
         options.n_ctx = size
         options.n_batch = options.n_ubatch = SLICE
-        options.n_threads = options.n_threads_batch = min(threads, len(os.sched_getaffinity(0)))
+        options.n_threads = options.n_threads_batch = threads
         options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         handle = llama_cpp.llama_init_from_model(model.handle, options)
         if not handle:
             raise ApplianceError("no memory for the language model: lower [llm] history_tokens")
-        self._model, self._handle = model, handle
+        self._model, self._handle, self._threads = model, handle, threads
         self._batch = llama_cpp.llama_batch_init(SLICE, 0, 1)
         weakref.finalize(self, llama_cpp.llama_free, handle).atexit = False
         weakref.finalize(self, llama_cpp.llama_batch_free, self._batch).atexit = False
@@ -127,6 +136,8 @@ class Context:
             batch.n_seq_id[index] = 1
             batch.seq_id[index][0] = 0
             batch.logits[index] = predict and index == len(tokens) - 1
+        threads = min(self._threads, _free_cores())
+        llama_cpp.llama_set_n_threads(self._handle, threads, threads)
         if code := llama_cpp.llama_decode(self._handle, batch):
             self._forget_after(0)
             raise ApplianceError(f"llama.cpp failed with code {code}: try another [llm] model")

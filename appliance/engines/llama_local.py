@@ -20,6 +20,8 @@ _CANDIDATES = 16
 _PLAUSIBLE = 2.5  # logits below the best token within which another may be drawn
 _RUN = 3  # tokens that must match an earlier reply before going on with it is discouraged
 _REPEAT_PENALTY = 1.2  # logits, for each time that it went on that way
+_OPENING_PENALTY = 2.0  # the same for a sentence's first word, which decides most of the rest
+_BREVITY = 1.0  # logits in favour of stopping after a sentence
 
 
 class LocalModel:
@@ -88,12 +90,12 @@ class _Chooser:
         self._model = model
         self._temperature = temperature
         self._random = np.random.default_rng(zlib.crc32(np.array(seed).tobytes()))
-        self._chosen: list[int] = []
-        self._seen = Counter(
-            (*reply[max(0, at - _RUN) : at], token)
-            for reply in earlier
-            for at, token in enumerate(reply)
-        )
+        self._seen: Counter[tuple[str, ...]] = Counter()
+        self._run: tuple[str, ...] = ()  # the last few pieces of this sentence
+        for reply in earlier:
+            for token in reply:
+                self._note(token)
+            self._run = ()
 
     def choose(self, context: Context, text: str) -> int:
         logits = context.scores()
@@ -102,21 +104,28 @@ class _Chooser:
         noise = self._temperature * self._random.gumbel(size=len(tokens))
         scores = np.where(scores > scores.max() - _PLAUSIBLE, scores + noise, -np.inf)
         token = int(tokens[scores.argmax()])
-        self._seen[(*self._chosen[-_RUN:], token)] += 1
-        self._chosen.append(token)
+        self._note(token)
         return token
+
+    def _note(self, token: int) -> None:
+        piece = self._model.piece(token).decode(errors="replace").strip().lower()
+        self._seen[(*self._run, piece)] += 1
+        self._run = () if ends_sentence(piece) else (*self._run, piece)[-_RUN:]
 
     def _penalty(self, token: int, text: str) -> float:
         never = 1e4
         if self._model.ends_reply(token):
+            if ends_sentence(text):
+                return -_BREVITY
             # Interrupted replies in the history must not teach it to break off.
-            return 0 if ends_sentence(text) else never if len(text.split()) < 12 else 5
+            return never if len(text.split()) < 12 else 5
         if token in self._model.markup:
             return 2 * never
         piece = self._model.piece(token).decode(errors="replace")
         if not text and (FILLER.fullmatch(piece.strip()) or not piece.strip()):
             return never
+        repeats = min(self._seen[(*self._run, piece.strip().lower())], 3)
+        if not self._run and piece.strip().isalpha():
+            return _OPENING_PENALTY * repeats
         # Names, figures and the insides of words are spared, so that a fact can be said twice.
-        if not text or (piece[:1] == " " and piece[1:].islower()):
-            return _REPEAT_PENALTY * self._seen[(*self._chosen[-_RUN:], token)]
-        return 0
+        return _REPEAT_PENALTY * repeats if piece[:1] == " " and piece[1:].islower() else 0

@@ -68,7 +68,7 @@ class Window:
     """Chooses the turns that the model reads.
 
     Dropping a turn means reading the rest again. So many go at once, and by preference just after
-    a reply, while nobody waits. Sliding the cache instead would leave traces of dropped turns in it.
+    a reply, while nobody waits. Sliding the cache would leave traces of dropped turns in it.
     """
 
     def __init__(self, model: Model, tokens: int) -> None:

@@ -105,6 +105,8 @@ def _slashed_date(first: str, second: str, years: str) -> str:
 def _fraction(above: str, below: str) -> str:
     if int(above) >= int(below):
         return f"{number(above)} out of {number(below)}"
+    if (above, below) == ("1", "2"):
+        return "a half"
     part = {"2": "half", "4": "quarter"}.get(below) or ordinal(below)
     return f"{number(above)} {part}{'' if above == '1' else 's'}"
 

@@ -22,7 +22,9 @@ from appliance.sound import BLOCK, RATE, Samples, amplitude
 
 LEVEL_DB = -16
 _REVISION = 1  # raise it when the same text would sound different, to retire cached speech
-_FIRST_PIECE, _PIECE = 20, 44  # frames of 12 ms: small to start soon, then larger to waste less
+# In frames of 12 ms: small to start soon, then larger to waste less on margins. Each is made while
+# the one before it plays, also on a slow board.
+_PIECES = (20, 20, 28, 36)
 _TAIL_FRAMES = 4  # the last sound fades for this long after its phoneme
 _QUIET = amplitude(LEVEL_DB - 30)
 _KNEE = 0.7
@@ -102,8 +104,9 @@ class PiperVoice:
     def _pieces(self, sound: Frames, last: int) -> Iterator[Samples]:
         resampler = soxr.ResampleStream(self._rate, RATE, 1)
         left = int(last * self._per_frame)
-        start, size = 0, _FIRST_PIECE
+        start, sizes = 0, iter(_PIECES)
         while start < last:
+            size = next(sizes, _PIECES[-1])
             end = start + size if last - start > size + 6 else last
             audio = resampler.resample_chunk(sound(start, end)[0], last=end == last)[:left]
             left -= len(audio)
@@ -111,7 +114,7 @@ class PiperVoice:
             if end == last:
                 audio[-len(_FADE) :] *= _FADE[::-1][-len(audio) :]
             yield audio
-            start, size = end, _PIECE
+            start = end
 
 
 def _frame_spans(

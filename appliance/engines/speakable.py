@@ -42,6 +42,7 @@ _SYMBOLS = {
 _BETWEEN_NUMBERS = {"-": "to", "*": "times", "x": "times", "/": "over"}
 _COMPARISONS = {"<": "less than", ">": "more than"}
 _HALF_OF_DAY = re.compile(r"([ap])\.?m", re.IGNORECASE)
+_AMOUNT = re.compile(rf"(?:\d*-)?(?:{numerals.NUMBER})")
 _SCALES = ("thousand", "million", "billion", "trillion")
 _LONGEST_WORD = 200  # characters; the rest of such a word is not said
 _CODE_WORDS = ("code", "pin", "extension", "ext", "zip", "reference", "ending", "call", "dial")
@@ -129,6 +130,8 @@ def _say(tokens: list[_Token], at: int) -> str:
     if (said := _short_form(before, token, after)) is not None:
         last = after is _NOTHING
         return said + _pause(token.trail if last else token.trail.removeprefix("."))
+    if token.core == "-" and before.numeric and any(other.core == "=" for other in tokens):
+        return "minus"
     if token.numeric:
         said = _digit_group(tokens, at) or _number_in_context(before, token, after)
     else:
@@ -148,14 +151,15 @@ def _short_form(before: _Token, token: _Token, after: _Token) -> str | None:
         return said
     if core in short.TRAILING:
         return short.TRAILING[core]
-    if dotted and after.numeric and core.lower() in short.BEFORE_NUMBERS:
-        return short.BEFORE_NUMBERS[core.lower()]
+    if dotted and after.numeric and core in short.BEFORE_NUMBERS:
+        return short.BEFORE_NUMBERS[core]
     if (half := _HALF_OF_DAY.fullmatch(core)) and (before.numeric or "." in core):
         return numerals.half_of_day(half[1])
     if token.numeric and core.lower().endswith(".m"):
         return _word(core)
-    if core in short.UNITS and re.fullmatch(numerals.NUMBER, before.core) and not before.trail:
-        return numerals.unit(core, before.core)
+    if core in short.UNITS and _AMOUNT.fullmatch(before.core) and not before.trail:
+        size = core == "oz" and after.core.isalpha() and after.core not in ("of", "and", "or")
+        return numerals.unit(core, "1" if size else before.core)  # a twelve ounce cup
     if re.fullmatch(r"(?:[A-Z]\.)*[A-Z]", core) and dotted:
         return " ".join(map(_letter, core.split(".")))
     return _calendar_name(before, token, after)

@@ -11,8 +11,8 @@ from appliance.settings.section import Section
 class LlmSettings(Section):
     model: ModelName = "smollm2-360m"
     """A model from `appliance models`, a GGUF file, or hf:OWNER/REPO/FILE."""
-    threads: int = Field(2, ge=1, le=64)
-    """Threads for the local model. Leave a core each for hearing and speaking if you can."""
+    threads: int = Field(3, ge=1, le=64)
+    """The most threads for the local model. At any moment it takes only cores that are free."""
     history_tokens: int = Field(448, ge=128, le=32768)
     """How much of the conversation the local model reads. More is slower and takes memory."""
     reply_words: int = Field(40, ge=5, le=500)

@@ -1,0 +1,79 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from appliance.engines.speakable import Speakable
+
+
+def said(text, table=None):
+    return " ".join(filter(None, Speakable(table)(text)))
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("**bold**, _soft_ and `code`", "bold, soft and code"),
+        ("- tea", "tea"),
+        ("## Menu \u2022 tea", "Menu tea"),
+        ("See [our menu](https://example.com/menu).", "See our menu."),
+        ("Done!\U0001f44d \u2764\ufe0f :)", "Done!"),
+        ("[[x]]", "x"),
+        ("$4.50", "four dollars fifty"),
+        ("$1, $0.99", "one dollar, ninety-nine cents"),
+        ("£1.05", "one pound and five pence"),
+        ("$1,299.00", "one thousand two hundred and ninety-nine dollars"),
+        ("$4 million", "four million dollars"),
+        ("$12/hr", "twelve dollars per hour"),
+        ("Dr. Smith", "Doctor Smith"),
+        ("12 Elm Dr., near St. Paul's", "twelve Elm Drive, near Saint Paul's"),
+        ("9 a.m. Monday", "nine ay em Monday"),
+        ("until 9:05 PM.", "until nine oh five pee em."),
+        ("14:30 or 11:00", "two thirty pee em or eleven o'clock"),
+        ("Mon-Fri 9am\u20135pm", "Monday to Friday nine ay em to five pee em"),
+        ("I am in the Sun", "I am in the Sun"),
+        ("555-0142", "five five five, zero one four two"),
+        ("(555) 123-4567", "five five five, one two three, four five six seven"),
+        ("+44 20 7946", "plus four four, two zero, seven nine four six"),
+        ("2027-03-04", "March fourth, twenty twenty-seven"),
+        ("Jan. 5, 1999", "January fifth, nineteen ninety-nine"),
+        ("4 March", "the fourth of March"),
+        ("25/12/2026", "December twenty-fifth, twenty twenty-six"),
+        ("3/4/2027", "three, four, twenty twenty-seven"),
+        ("the 21st", "the twenty-first"),
+        ("1500 people", "one thousand five hundred people"),
+        ("1\u00bd cups", "one and a half cups"),
+        ("-5 °F, 50%", "minus five degrees Fahrenheit, fifty percent"),
+        ("a 12 oz cup", "a twelve ounce cup"),
+        ("5 - 3 = 2", "five minus three equals two"),
+        ("https://example.com/a-b?x=1", "example dot com slash a dash b"),
+        ("ann@example.org.", "ann at example dot org."),
+        ("Gate A, B12", "Gate ay, B twelve"),
+        ("Wi-Fi", "why fie"),
+    ],
+)
+def test_text_is_said_as_a_person_would(written, spoken):
+    assert said(written) == spoken
+
+
+def test_the_operators_table_comes_first():
+    table = {"nguyen": "win", "WiFi": "wee fee", "Du Monde": "doo mond", "IT": "eye tee"}
+    assert said("Nguyen's WiFi, at Du Monde.", table) == "win's wee fee, at doo mond."
+    assert said("IT has it", table) == "eye tee has it"
+
+
+PARTS = [*"0123456789$.,:-/#%[]*()'+ ", "am", "St", "March", "\u0663", "\u00bd", "000", " "]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.one_of(st.text(), st.lists(st.sampled_from(PARTS), max_size=30).map("".join)))
+def test_any_text_gives_plain_letters_for_each_written_word(text):
+    words = Speakable({"x": "[[eks]]"})(text)
+    assert len(words) == len(text.split())
+    assert re.fullmatch(r"[A-Za-z\u00c0-\u024f' .,;:!?-]*", "".join(words))
+
+
+@pytest.mark.parametrize("shape", ["{}", "${}", "{}th", "{}kg", "1.{}", "a{}", "{}/{}"])
+def test_a_huge_number_is_still_said(shape):
+    assert "nine" in said(shape.replace("{}", "9" * 5000))
