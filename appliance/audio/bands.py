@@ -22,23 +22,25 @@ def power(spectra: Spectra) -> Powers:
     return np.square(np.abs(spectra))
 
 
-class Analysis:
+class Framer:
     def __init__(self, signals: int):
         self._frames = np.zeros((signals, 2 * BLOCK), np.float32)
 
-    def step(self, *blocks: Samples) -> Spectra:
+    def step(self, *blocks: Samples) -> Samples:
+        """The last two blocks of each signal under a window, a row each."""
         self._frames[:, :BLOCK] = self._frames[:, BLOCK:]
-        self._frames[:, BLOCK:] = blocks
-        return np.asarray(np.fft.rfft(self._frames * _WINDOW), np.complex64)
+        for row, block in enumerate(blocks):
+            self._frames[row, BLOCK:] = block
+        return self._frames * _WINDOW
 
 
-class Synthesis:
-    """Undoes `Analysis`, one block late."""
+class Joiner:
+    """Undoes `Framer`, one block late."""
 
     def __init__(self) -> None:
         self._tail = np.zeros(BLOCK, np.float32)
 
-    def step(self, spectrum: Spectra) -> Samples:
-        frame = np.asarray(np.fft.irfft(spectrum) * _WINDOW, np.float32)
+    def step(self, frame: Samples) -> Samples:
+        frame = frame * _WINDOW
         block, self._tail = self._tail + frame[:BLOCK], frame[BLOCK:]
         return block

@@ -11,8 +11,13 @@ class Detector:
         self._quiet = 0
 
     def step(self, evidence: Evidence) -> bool:
-        above = evidence.heard > 8 * (evidence.echo + evidence.noise)
+        if evidence.features is None:
+            self.probability, self.speaking = 0.0, False
+            return False
+        above = evidence.features[:14] > 0.52
         self._quiet = 0 if above.sum() >= 2 and not evidence.lost else self._quiet + 1
-        self.probability = evidence.voice if self._quiet < (8 if self.speaking else 1) else 0.0
+        self.probability = (
+            float(evidence.features[56]) if self._quiet < (8 if self.speaking else 1) else 0.0
+        )
         self.speaking = self.probability > self._threshold * (0.6 if self.speaking else 1)
         return self.speaking

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from appliance.audio.reference import Alignment, Reference
-from appliance.audio.speex import EchoFilter, Suppressor
+from appliance.audio.reference import LONGEST_DELAY, Alignment, Reference
+from appliance.audio.speex import BassCut, EchoFilter, Suppressor
 from appliance.sound import BLOCK, Samples
 
 FILTER_BLOCKS = 22
@@ -17,7 +17,6 @@ class Cancelled(NamedTuple):
     mic: Samples  # without its lowest bass
     estimate: Samples  # of the echo in `mic`
     reference: Samples
-    suppressed: Samples  # without echo and steady noise, at some cost to a voice; a block late
 
 
 class EchoCanceller:
@@ -31,46 +30,57 @@ class EchoCanceller:
         self.path = 0  # of the alignment; 0 while no echo has been found
         self._reference = Reference()
         self._filter = EchoFilter(FILTER_BLOCKS)
-        # With nothing to cancel, Speex gives the microphone as the real filter sees it.
-        self._bass_cut = EchoFilter(1)
+        self._bass_cut = BassCut()
         self._suppressor = Suppressor(self._filter)
+        self._error, self._filtered = _SILENCE, False
         self._delay = 0.0
-        self._hold = 0
+        self._hold = self._silent_blocks = 0
         self._trust = 0.0
         self._mic_power = self._estimate_power = self._overlap = 0.0
 
     @property
     def lost(self) -> bool:
         """The echo is not where the filter has it, and passes uncancelled."""
-        return self._hold > 0
+        return self._hold > 0 and not self.resting
+
+    @property
+    def resting(self) -> bool:
+        """Nothing has been played for so long that no echo is left."""
+        return self._silent_blocks > LONGEST_DELAY // BLOCK + FILTER_BLOCKS
 
     def align(self, alignment: Alignment) -> None:
         self._reference.align(alignment)
         if alignment.path != self.path:
             self._filter.reset()
             self.path, self._hold, self._trust = alignment.path, 0, 0.0
-        elif self.lost and abs(alignment.delay - self._delay) > 1:
+        elif self._hold and abs(alignment.delay - self._delay) > 1:
             self._hold, self._trust = 0, 0.5
         self._delay = alignment.delay
 
     def cancel(self, mic: Samples, played: Samples) -> Cancelled:
         reference = self._reference.step(played)
-        plain = self._bass_cut.cancel(mic, _SILENCE)
-        if self.lost:
-            self._hold -= bool(reference.any())
+        plain = self._bass_cut.step(mic)
+        self._silent_blocks = 0 if np.count_nonzero(reference) else self._silent_blocks + 1
+        if self.lost and not self._silent_blocks:
+            self._hold -= 1
         # A muted microphone would teach the filter that there is no echo.
-        if self.lost or not self.path or not mic.any():
-            return Cancelled(plain, _SILENCE, reference, self._suppressor.suppress(plain))
-        error = self._filter.cancel(mic, reference)
-        estimate = plain - error
+        if self.lost or self.resting or not self.path or not np.count_nonzero(mic):
+            self._error, self._filtered = plain, False
+            return Cancelled(plain, _SILENCE, reference)
+        self._error, self._filtered = self._filter.cancel(mic, reference), True
+        estimate = plain - self._error
         self._watch(plain, estimate)
-        return Cancelled(plain, estimate, reference, self._suppressor.suppress(error))
+        return Cancelled(plain, estimate, reference)
+
+    def suppressed(self) -> Samples:
+        """The block before the last, without residual echo and noise, at some cost to a voice."""
+        return self._suppressor.suppress(self._error, self._filtered)
 
     def _watch(self, mic: Samples, estimate: Samples) -> None:
         """Hold a filter that was good and whose estimate is suddenly not in the microphone."""
-        self._mic_power = heard = 0.6 * self._mic_power + float(mic @ mic)
-        self._estimate_power = expected = 0.6 * self._estimate_power + float(estimate @ estimate)
-        self._overlap = overlap = 0.6 * self._overlap + float(mic @ estimate)
+        self._mic_power = heard = 0.6 * self._mic_power + float(mic.dot(mic))
+        self._estimate_power = expected = 0.6 * self._estimate_power + float(estimate.dot(estimate))
+        self._overlap = overlap = 0.6 * self._overlap + float(mic.dot(estimate))
         error = heard - 2 * overlap + expected
         if error < 0.1 * heard:
             self._trust += 0.03 * (1 - self._trust)

@@ -6,40 +6,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from appliance.audio.bands import BANDS, FLOOR, TO_BANDS, Analysis, Powers, Spectra, power
+from appliance.audio.bands import BANDS, FLOOR, TO_BANDS, Framer, Powers, Spectra, power
 from appliance.audio.echo import EchoCanceller
 from appliance.audio.reference import Alignment
 from appliance.audio.residual import NoiseFloor, ResidualEcho
 from appliance.audio.vad import Silero
 from appliance.sound import BLOCK, Samples
 
-_PAIRS = np.repeat(np.eye(BANDS // 2, dtype=np.float32), 2, axis=0) / 2
+FEATURES = 4 * BANDS + 8
+_NONE = np.zeros(BANDS, np.float32)
+_LEAST_LOGS = np.repeat(np.array([-4, -14, 0], np.float32), BANDS)
 _PEAK_RELEASE = 0.985  # 6.5 dB a second
-FEATURES = 3 * BANDS + 8
+_ONE_BAND_STIRS, _TWO_BANDS_STIR = 10, 4  # times the power expected
+_ALERT_BLOCKS = 15
 
 
 class Evidence(NamedTuple):
-    features: Powers  # all are ratios, so the microphone's gain is in none of them
-    spectrum: Spectra  # of the microphone without the linear echo
+    frame: Samples  # the microphone without the linear echo, as `Framer` gives it
+    spectrum: Spectra  # of the frame
     heard: Powers  # its bands
-    echo: Powers  # the part of them expected to be echo still
-    noise: Powers
-    voice: float  # Silero's probability
-    lost: bool  # the echo is passing uncancelled
+    echo: Powers  # how much of them is expected to be echo still
+    echoing: bool  # a loudspeaker that the microphone hears is playing
+    lost: bool  # its echo is passing uncancelled
+    # None while all is as expected. All are ratios, so the microphone's gain is in none of them.
+    features: Powers | None
 
 
 class Witness:
-    """Cancels the echo, and compares what is left with what was to be expected."""
+    """Cancels the echo, and compares what is left with what was to be expected.
+
+    Most blocks hold no surprise, and those skip the costly part: Silero and the features.
+    """
 
     def __init__(self, vad_model: Path):
         self._canceller = EchoCanceller()
         self._silero = Silero(vad_model)
-        self._analysis = Analysis(3)
+        self._framer = Framer(3)
         self._noise = NoiseFloor()
         self._residual = ResidualEcho()
         self._cross = np.zeros(BLOCK + 1, np.complex64)
         self._smooth = np.zeros((2, BLOCK + 1), np.float32)
         self._peak = FLOOR
+        self._calm_blocks = _ALERT_BLOCKS
 
     def align(self, alignment: Alignment) -> None:
         if alignment.path != self._canceller.path:
@@ -47,43 +55,49 @@ class Witness:
         self._canceller.align(alignment)
 
     def observe(self, mic: Samples, played: Samples) -> Evidence:
-        cancelled = self._canceller.cancel(mic, played)
-        lost = self._canceller.lost
-        spectra = self._analysis.step(cancelled.mic, cancelled.estimate, cancelled.reference)
-        whole, volume = _subtract_at_best_volume(spectra)
+        canceller, residual = self._canceller, self._residual
+        frames = self._framer.step(*canceller.cancel(mic, played))
+        lost, resting, aligned = canceller.lost, canceller.resting, canceller.path > 0
+        volume, whole = (1.0, 0.0) if resting else _subtract_at_best_volume(frames[0], frames[1])
+        spectra = np.asarray(np.fft.rfft(frames), np.complex64)
         bins = power(spectra)
-        bands = bins @ TO_BANDS + FLOOR
-        heard, estimate = bands[0], bands[1]
+        bands = bins.dot(TO_BANDS) + FLOOR
+        heard = bands[0]
         noise = self._noise.step(heard)
-        echo = self._residual.predict(bands[2] - FLOOR, aligned=self._canceller.path > 0)
+        echo = _NONE if resting else residual.predict(bands[2], aligned)
         expected = noise + echo
-        voice = self._silero.step(cancelled.suppressed, math.sqrt(float(noise.sum()) / BLOCK))
-        left = float(heard.sum())
-        self._peak = max(left, self._peak * _PEAK_RELEASE)
-        logs = np.log([heard / expected, heard / self._peak, expected / noise])
-        if not lost:
-            self._residual.learn(logs[0], expected, voice)
-        summary = [
-            voice,
-            math.log((voice + 1e-3) / (1.001 - voice)) / 4,
-            math.log(left / float(expected.sum())) / 4,
-            math.log(float(estimate.sum()) / left + 0.01) / 4,
-            math.log(whole / left + 0.01) / 4,
-            volume - 1,
-            self._residual.novelty,
-            lost,
-        ]
-        features = np.concatenate(
-            [
-                np.minimum(np.maximum(logs[0], -4), 8) / 3,
-                np.maximum(logs[1], -14) / 4 + 1.5,
-                np.minimum(logs[2], 8) @ _PAIRS / 3,
-                self._coherence(spectra, bins) @ _PAIRS * 3,
-                summary,
-            ],
-            dtype=np.float32,
-        )
-        return Evidence(features, spectra[0], heard, echo, noise, voice, lost)
+        surprise = heard / expected
+        if not (lost or resting):
+            residual.learn(surprise, expected, self._silero.probability)
+        self._peak = max(_total(heard), self._peak * _PEAK_RELEASE)
+        features = None
+        if self._is_stirred(surprise):
+            levels = np.log(np.concatenate([surprise, heard / self._peak, expected / noise]))
+            parts = [
+                np.minimum(np.maximum(levels, _LEAST_LOGS), 8) / 4,
+                _NONE if resting else self._coherence(spectra, bins),
+                self._voice(noise),
+                _balance(_total(heard), _total(expected), _total(bands[1]), whole),
+                [volume - 1, 0.0 if resting else residual.novelty, lost],
+            ]
+            features = np.concatenate(parts, dtype=np.float32)
+        echoing = aligned and residual.sounding and not resting
+        return Evidence(frames[0], spectra[0], heard, echo, echoing, lost, features)
+
+    def _is_stirred(self, surprise: Powers) -> bool:
+        *_, second, first = sorted(surprise.tolist())
+        stirred = first > _ONE_BAND_STIRS or second > _TWO_BANDS_STIR
+        self._calm_blocks = 0 if stirred else self._calm_blocks + 1
+        if self._calm_blocks < _ALERT_BLOCKS:
+            return True
+        self._silero.rest()
+        if self._calm_blocks % 4 == 0:
+            self._canceller.suppressed()  # keeps Speex's idea of the noise up to date
+        return False
+
+    def _voice(self, noise: Powers) -> list[float]:
+        voice = self._silero.step(self._canceller.suppressed(), math.sqrt(_total(noise) / BLOCK))
+        return [voice, math.log((voice + 1e-3) / (1.001 - voice)) / 4]
 
     def _coherence(self, spectra: Spectra, bins: Powers) -> Powers:
         """How much of each band keeps step with the echo, as it does when the path has changed."""
@@ -93,17 +107,25 @@ class Witness:
         return np.asarray((coherent @ TO_BANDS) / (self._smooth[0] @ TO_BANDS))
 
 
-def _subtract_at_best_volume(spectra: Spectra) -> tuple[float, float]:
-    """Take row 1, the echo's estimate, out of row 0, the microphone, at the level that fits best.
+def _total(bands: Powers) -> float:
+    return float(sum(bands.tolist()))  # for so few, several times faster than numpy's sum
 
-    This follows a volume knob within a block, where the filter needs seconds. It has one degree
-    of freedom among 161 bins, and so takes next to nothing from a voice.
-    Gives the microphone's power before, and the level.
+
+def _balance(left: float, expected: float, estimate: float, whole: float) -> list[float]:
+    ratios = (left / expected, estimate / left + 0.01, (whole or left) / left + 0.01)
+    return [math.log(ratio) / 4 for ratio in ratios]
+
+
+def _subtract_at_best_volume(mic: Samples, estimate: Samples) -> tuple[float, float]:
+    """Take the echo's estimate out of `mic`, in place, at the level that fits best.
+
+    This follows a volume knob within a block, where the filter needs seconds. It is one degree
+    of freedom among 320 samples, and so takes next to nothing from a voice.
+    Gives that level, and the microphone's energy before.
     """
-    mic, estimate = spectra[0], spectra[1]
-    whole = float(np.vdot(mic, mic).real)
+    whole = float(mic.dot(mic))
     doubt = 0.004 * whole + FLOOR  # a faint estimate is taken as it is
-    overlap, expected = float(np.vdot(estimate, mic).real), float(np.vdot(estimate, estimate).real)
-    volume = min(max((overlap + doubt) / (expected + doubt), 0.0), 4.0)
+    fit = (float(mic.dot(estimate)) + doubt) / (float(estimate.dot(estimate)) + doubt)
+    volume = min(max(fit, 0.0), 4.0)
     mic -= volume * estimate
-    return whole / BLOCK, volume
+    return volume, whole

@@ -32,11 +32,16 @@ def distortions(played: Samples) -> Samples:
     return np.asarray(played * square / (square + _KNEES), np.float32)
 
 
+_LEVELS = np.linspace(-1, 1, 129)
+_BENDS = distortions(_LEVELS.astype(np.float32))
+
+
 class Reference:
     """A delay line that can be set between samples, and glides as two clocks drift apart."""
 
     def __init__(self) -> None:
         self._line = np.zeros(LONGEST_DELAY + BLOCK + _REACH + 1, np.float32)
+        self._sounding = 0  # samples until the line holds only silence
         self._path, self._lead = 0, 0.0
         self.align(Alignment(0.0, path=0))
 
@@ -45,21 +50,24 @@ class Reference:
             self._path, self._lead = alignment.path, min(alignment.delay, LEAD)
         self._delay = alignment.delay - self._lead
         self._drift = alignment.drift * BLOCK
-        self._bend = np.array(alignment.bend, np.float32)
+        self._curve = _LEVELS + np.array(alignment.bend) @ _BENDS
         self._tune()
 
     def step(self, played: Samples) -> Samples:
+        self._delay += self._drift
+        self._sounding = len(self._line) if np.count_nonzero(played) else self._sounding - BLOCK
+        if self._sounding < -BLOCK:
+            return played
         self._line[:-BLOCK] = self._line[BLOCK:]
-        self._line[-BLOCK:] = played + self._bend @ distortions(played)
+        self._line[-BLOCK:] = np.interp(played, _LEVELS, self._curve)
         if self._drift:
-            self._delay += self._drift
             self._tune()
-        return np.convolve(self._line[self._stretch], self._kernel, "valid")
+        return np.correlate(self._line[self._stretch], self._kernel)
 
     def _tune(self) -> None:
         whole, fraction = divmod(min(max(self._delay, 0.0), LONGEST_DELAY), 1)
         reach = min(_REACH, int(whole))  # what is not yet played cannot be interpolated
-        taps = _TAPS[_REACH - reach : _REACH + reach + 1] - (fraction if reach else 0)
+        taps = _TAPS[_REACH - reach : _REACH + reach + 1] + (fraction if reach else 0)
         self._kernel = np.sinc(taps) * np.cos(taps * (np.pi / (2 * reach + 2))) ** 2
         end = len(self._line) - int(whole)
         self._stretch = slice(end - BLOCK - reach, end + reach)

@@ -37,11 +37,13 @@ class _Buffer:
         self.pointer = ctypes.c_void_p(self._pcm.ctypes.data)
 
     def write(self, block: Samples) -> ctypes.c_void_p:
-        self._pcm[:] = np.rint(np.minimum(np.maximum(block, -1), 1) * FULL_SCALE)
+        if block.dot(block) > 1:  # or else no sample can be out of range
+            block = np.minimum(np.maximum(block, -1), 1)
+        self._pcm[:] = np.rint(block * FULL_SCALE)
         return self.pointer
 
     def read(self) -> Samples:
-        return self._pcm * np.float32(1 / FULL_SCALE)
+        return self._pcm.astype(np.float32) * np.float32(1 / FULL_SCALE)
 
 
 class EchoFilter:
@@ -64,6 +66,23 @@ class EchoFilter:
         self._speex.speex_echo_state_reset(self.state)
 
 
+class BassCut:
+    """What `EchoFilter` does to the microphone when it has nothing to cancel, at less cost."""
+
+    def __init__(self) -> None:
+        click = np.zeros((3, BLOCK), np.float32)
+        click[0, 0] = 0.9
+        speex = EchoFilter(1)
+        response = np.concatenate([speex.cancel(block, click[-1]) for block in click]) / 0.9
+        self._taps = (response - response.mean())[::-1].copy()
+        self._line = np.zeros(len(response) + BLOCK - 1, np.float32)
+
+    def step(self, mic: Samples) -> Samples:
+        self._line[:-BLOCK] = self._line[BLOCK:]
+        self._line[-BLOCK:] = mic
+        return np.correlate(self._line, self._taps)
+
+
 class Suppressor:
     """Suppresses steady noise and the echo that a filter leaves. Its output is one block late."""
 
@@ -72,9 +91,11 @@ class Suppressor:
         self._echo = echo  # Speex reads its state, so it must live as long
         self._state = ctypes.c_void_p(speex.speex_preprocess_state_init(BLOCK, RATE))
         weakref.finalize(self, speex.speex_preprocess_state_destroy, self._state)
-        speex.speex_preprocess_ctl(self._state, _PREPROCESS_SET_ECHO_STATE, echo.state)
         self._block = _Buffer()
 
-    def suppress(self, block: Samples) -> Samples:
+    def suppress(self, block: Samples, filtered: bool) -> Samples:
+        """`filtered` says that the filter ran on this block; its state is stale otherwise."""
+        echo = self._echo.state if filtered else None
+        self._speex.speex_preprocess_ctl(self._state, _PREPROCESS_SET_ECHO_STATE, echo)
         self._speex.speex_preprocess_run(self._state, self._block.write(block))
         return self._block.read()

@@ -7,7 +7,7 @@ import numpy as np
 from appliance.engines.onnx import open_session
 from appliance.sound import BLOCK, RATE, Samples, amplitude
 
-EVERY = 2  # blocks; windows that overlap find an onset sooner, and Silero does not mind
+EVERY = 3  # blocks
 _WINDOW = 64 + 512  # context, then the samples judged
 _LOUD = amplitude(-22)
 _NOISE_AT_MOST = amplitude(-52)
@@ -24,11 +24,16 @@ class Silero:
         self._blocks = 0
         self._judge(1.0)  # the first run is slow, and must not fall in the audio thread
 
+    def rest(self) -> None:
+        """Skip a block with nothing in it. The second block after that is judged."""
+        self.probability, self._blocks = 0.0, EVERY - 2
+        self._loudest *= _RELEASE
+
     def step(self, block: Samples, noise: float) -> float:
         """`noise` is the RMS of the room's steady noise, which bounds the gain."""
         self._window[:-BLOCK] = self._window[BLOCK:]
         self._window[-BLOCK:] = block
-        self._loudest = max(self._loudest * _RELEASE, (float(block @ block) / BLOCK) ** 0.5)
+        self._loudest = max(self._loudest * _RELEASE, (float(block.dot(block)) / BLOCK) ** 0.5)
         self._blocks += 1
         if self._blocks % EVERY == 0:
             self._judge(1 / max(self._loudest / _LOUD, noise / _NOISE_AT_MOST, 0.01))
