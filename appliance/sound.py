@@ -26,3 +26,14 @@ def decibels(power: float) -> float:
 
 def blocks(seconds: float) -> int:
     return round(seconds / BLOCK_SECONDS)
+
+
+def block_power(audio: Samples) -> Samples:
+    whole = audio[: len(audio) // BLOCK * BLOCK].reshape(-1, BLOCK)
+    return np.asarray(np.square(whole).mean(axis=1), np.float32)
+
+
+def active_level(audio: Samples) -> float:
+    """RMS of the blocks that are not pauses: those within 25 dB of the loudest."""
+    power = block_power(audio)
+    return float(np.sqrt(power[power >= power.max() * amplitude(-25) ** 2].mean()))

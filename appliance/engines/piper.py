@@ -18,7 +18,7 @@ from appliance.engines.voice_cache import CachedVoice
 from appliance.errors import ApplianceError
 from appliance.models import locate
 from appliance.settings.voice import VoiceSettings
-from appliance.sound import BLOCK, RATE, Samples, amplitude
+from appliance.sound import BLOCK, RATE, Samples, active_level, amplitude, block_power
 
 LEVEL_DB = -16
 _REVISION = 1  # raise it when the same text would sound different, to retire cached speech
@@ -138,20 +138,9 @@ def _frame_spans(
     return spans
 
 
-def active_level(audio: Samples) -> float:
-    """RMS of the blocks that are not pauses."""
-    power = _block_power(audio)
-    return float(np.sqrt(power[power >= power.max() * amplitude(-25) ** 2].mean()))
-
-
-def _block_power(audio: Samples) -> Samples:
-    blocks = audio[: len(audio) // BLOCK * BLOCK].reshape(-1, BLOCK)
-    return np.asarray(np.square(blocks).mean(axis=1), np.float32)
-
-
 def _onset(audio: Samples) -> int:
     """One block before the sound starts."""
-    return max(0, int(np.argmax(_block_power(audio) > _QUIET**2)) - 1) * BLOCK
+    return max(0, int(np.argmax(block_power(audio) > _QUIET**2)) - 1) * BLOCK
 
 
 def _limit(audio: Samples) -> Samples:
