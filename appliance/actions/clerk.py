@@ -1,24 +1,121 @@
-"""Carries out the dialogue's effects."""
+"""Carries out the dialogue's effects, away from the thread that holds the floor."""
 
+import logging
+import sqlite3
+import threading
+import uuid
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from appliance.dialogue.protocol import Effect, Event
+from appliance.actions.command import run_command
+from appliance.actions.records import Records
+from appliance.actions.replies import Reply, payload, result_of
+from appliance.actions.web import send_request
+from appliance.dialogue.protocol import Commit, Effect, Event, Keep, Record, Result, Run
+from appliance.paths import data_folder
 from appliance.settings import Settings
+from appliance.settings.actions import Action
+
+log = logging.getLogger(__name__)
+
+RECORDS_FILE = "records.sqlite"
 
 
 class Clerk:
     def __init__(self, settings: Settings, post: Callable[[Event], None], rehearse: bool) -> None:
-        self.committed: list[dict[str, object]] = []
-
-    def carry_out(self, effect: Effect) -> None:
-        """Start on an effect. Never blocks."""
+        """A rehearsal stores nothing and runs only read-only actions; the rest just succeed."""
+        self.committed: list[dict[str, object]] = []  # in a rehearsal
+        self._actions = settings.actions
+        self._post = post
+        self._rehearse = rehearse
+        stores = not rehearse and (settings.forms or settings.actions or settings.handover)
+        self._records = Records(data_folder() / RECORDS_FILE if stores else None)
+        self._restored = self._records.recover()
+        self._kept: Keep | None = None
+        # Writes keep their order on one thread, and never queue behind a slow action.
+        self._writer = ThreadPoolExecutor(1, "records")
+        self._runners = ThreadPoolExecutor(4, "action")
+        self._pending = 0
+        self._idle = threading.Condition()
 
     def resume(self) -> list[Event]:
         """What to step at start."""
-        return []
+        return [self._restored]
+
+    def carry_out(self, effect: Effect) -> None:
+        """Never blocks. A Commit or a Run is answered by a Result, through `post`."""
+        if isinstance(effect, Keep) and effect != self._kept:
+            self._kept = effect
+            self._submit(self._writer, lambda: self._records.keep(effect))
+        elif isinstance(effect, Commit | Run):
+            self._submit(self._writer, lambda: self._begin(effect))
 
     def settle(self) -> None:
-        """Wait until nothing is pending."""
+        """Wait until every result has been posted."""
+        with self._idle:
+            self._idle.wait_for(lambda: not self._pending)
 
     def close(self) -> None:
-        """Finish what is pending."""
+        self.settle()
+        self._runners.shutdown()
+        self._writer.shutdown()
+        self._records.close()
+
+    def _submit(self, executor: ThreadPoolExecutor, job: Callable[[], None]) -> None:
+        with self._idle:
+            self._pending += 1
+        executor.submit(job).add_done_callback(self._finished)
+
+    def _finished(self, job: Future[None]) -> None:
+        if error := job.exception():
+            log.error("cannot keep records: %s", error)
+        with self._idle:
+            self._pending -= 1
+            self._idle.notify_all()
+
+    def _begin(self, request: Commit | Run) -> None:
+        record = _record_of(request)
+        action = self._actions.get(record.action, Action())
+        is_row = not (action.command or action.url)
+        recorded = is_row or isinstance(request, Commit) or bool(request.recorded_as)
+        try:
+            key = self._records.begin(record, is_row) if recorded else str(uuid.uuid4())
+        except sqlite3.Error as error:
+            # With no record, nothing could keep it from being done twice.
+            log.error("cannot keep records: %s", error)
+            return self._post(Result(request, "failed"))
+        if key is None:
+            return self._post(Result(request, self._records.outcome(record)))
+        if self._rehearse and isinstance(request, Commit):
+            self.committed.append(dict(record.arguments))
+        if is_row or (self._rehearse and request.irreversible):
+            return self._post(Result(request, "done"))
+        return self._submit(self._runners, lambda: self._run(request, action, key, recorded))
+
+    def _run(self, request: Commit | Run, action: Action, key: str, recorded: bool) -> None:
+        record = _record_of(request)
+        perform = run_command if action.command else send_request
+        try:
+            reply = perform(action, payload(action, record.arguments), key)
+        except Exception as error:  # whatever went wrong, the visitor is waiting to be told
+            reply = Reply("unknown", detail=type(error).__name__)
+        result = result_of(request, action, reply)
+        if result.outcome != "done":
+            detail = reply.detail or "its reply is a refusal, or lacks the result"
+            log.warning("action %s: %s: %s", record.action, result.outcome, detail)
+
+        def finish() -> None:
+            try:
+                if recorded:
+                    self._records.finish(record, result.outcome, reply.detail or result.text)
+            finally:
+                self._post(result)
+
+        self._submit(self._writer, finish)
+
+
+def _record_of(request: Commit | Run) -> Record:
+    if isinstance(request, Commit):
+        return request.record
+    form = request.recorded_as or request.action
+    return Record(request.id, request.at, form, request.action, "running", request.arguments)

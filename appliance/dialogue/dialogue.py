@@ -1,44 +1,101 @@
-"""The dialogue's one entry point."""
+"""The dialogue's one entry point: `step(state, event)` gives a new state and its effects."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from appliance.dialogue.history import with_reply, with_turn
-from appliance.dialogue.protocol import Chat, Effect, Event, Expectation, Played, Say, Turn
-from appliance.dialogue.state import State
+from appliance.dialogue.english.text import LONGEST_TURN
+from appliance.dialogue.expecting import expectation, fixed_sentences
+from appliance.dialogue.knowledge import Knowledge
+from appliance.dialogue.move import Move
+from appliance.dialogue.protocol import (
+    Chat,
+    Effect,
+    Event,
+    Expectation,
+    Keep,
+    Left,
+    Played,
+    Restored,
+    Result,
+    Say,
+    Tick,
+    Turn,
+    VisitEnded,
+)
+from appliance.dialogue.state import State, Values, Visit
+from appliance.dialogue.turns import on_turn
+from appliance.dialogue.visits import end_visit, on_played, on_result, on_tick
 from appliance.engines.protocols import Message
 from appliance.settings import Settings
 
 
 class Dialogue:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, knowledge: Callable[[], Knowledge]) -> None:
+        """`knowledge` is asked at each step, since the operator's CSV files may have changed."""
         self._settings = settings
+        self._knowledge = knowledge
 
     def start(self) -> State:
         return State()
 
     def step(self, state: State, event: Event) -> tuple[State, tuple[Effect, ...]]:
-        if isinstance(event, Played):
-            again = event.number == state.played
-            history = with_reply(state.history, event.heard, cut=bool(event.cut), replaces=again)
-            return State(history, event.number), ()
-        if isinstance(event, Turn) and event.text:
-            state = replace(state, history=with_turn(state.history, event.text))
-            fallback = self._settings.agent.fallback
-            context = self.chat_context(state)
-            return state, (Chat(context, fallback) if context else Say(fallback),)
-        return state, ()
+        move = Move(self._settings, self._knowledge(), state)
+        match event:
+            case Turn():
+                move.state = replace(state, now=event.now)
+                on_turn(move, replace(event, text=event.text[:LONGEST_TURN]))
+                _add_what_is_owed(move)
+            case Played():
+                on_played(move, event)
+            case Tick():
+                on_tick(move, event)
+            case Result():
+                on_result(move, event)
+            case Left():
+                end_visit(move)
+            case Restored():
+                move.state = replace(state, timers=event.timers, unknown_at=event.unknown_at)
+        reply = _reply(move)
+        # A commit comes before the Keep that no longer names its draft as open.
+        return move.state, (*move.effects, *reply, *self._keep(move, state, event))
+
+    def _keep(self, move: Move, before: State, event: Event) -> list[Keep]:
+        """Every turn stores afresh, because the turn before it may have been undone."""
+        drafts, timers = move.visit.drafts, move.state.timers
+        changed = move.closed or drafts != before.visit.drafts or timers != before.timers
+        if not self._settings.forms or not (changed or isinstance(event, Turn)):
+            return []
+        binding = [draft for draft in drafts if move.binding(move.knowledge.forms[draft.form])]
+        return [Keep(tuple(move.record(d, "open") for d in binding), tuple(move.closed), timers)]
 
     def expects(self, state: State) -> Expectation:
-        return Expectation()
+        return expectation(self._knowledge(), state.visit)
 
     def fixed_sentences(self) -> Iterable[str]:
-        return [self._settings.agent.fallback]
+        return list(dict.fromkeys(fixed_sentences(self._settings, self._knowledge())))
 
     def chat_context(self, state: State) -> tuple[Message, ...]:
         if not self._settings.chats:
             return ()
-        return (Message("system", self._settings.agent.prompt), *state.history)
+        return (Message("system", self._settings.agent.prompt), *state.visit.history)
 
-    def slots(self, state: State) -> dict[str, object]:
-        return {}
+    def slots(self, state: State) -> Values:
+        """The values of the form being filled."""
+        return dict(state.visit.drafts[-1].values) if state.visit.drafts else {}
+
+
+def _add_what_is_owed(move: Move) -> None:
+    """An outcome that was cut off still matters, unlike the rest of a reply. It gets one retry."""
+    owed = move.visit.owed
+    if owed and move.sentences and not any(isinstance(effect, Chat) for effect in move.effects):
+        if owed not in " ".join(move.sentences):
+            move.sentences.insert(0, owed)
+        move.note(owed="")
+
+
+def _reply(move: Move) -> list[Say]:
+    if not (text := " ".join(move.sentences)):
+        return []
+    if move.visit != Visit() or VisitEnded() not in move.effects:
+        move.note(last_said=text)
+    return [Say(text, move.guarded)]

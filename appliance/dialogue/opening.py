@@ -1,8 +1,11 @@
 """Builds the dialogue from the settings. All of its I/O happens here."""
 
 from appliance.dialogue.dialogue import Dialogue
+from appliance.dialogue.library import Library
 from appliance.settings import Settings
 
 
 def open_dialogue(settings: Settings) -> Dialogue:
-    return Dialogue(settings)
+    library = Library(settings)
+    library.watch()
+    return Dialogue(settings, library.knowledge)

@@ -1,10 +1,13 @@
 """What passes between the dialogue and whatever drives it: the conductor, or `appliance chat`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import ClassVar, Literal
 
 from appliance.engines.protocols import Message
+
+Cut = Literal["stop word", "interruption", "answer", "fault"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Played:
     heard: str
     unheard: str
     now: datetime
-    cut: Literal["stop word", "interruption", "answer", "fault"] | None = None
+    cut: Cut | None = None
 
 
 @dataclass(frozen=True)
@@ -69,5 +72,90 @@ class Expectation:
     digits: int | None = None  # how many make the number whole, where that is known
 
 
-Event = Turn | Played | Tick
-Effect = Say | Chat | VisitEnded
+@dataclass(frozen=True)
+class Left:
+    """The visitor is known to have gone."""
+
+    now: datetime
+
+
+Outcome = Literal["done", "failed", "unknown"]
+Status = Literal["open", "frozen", "abandoned", "cancelled", "handed over", "running"] | Outcome
+
+
+@dataclass(frozen=True)
+class Record:
+    """A draft, with what it takes to see afterwards how it came to its outcome."""
+
+    id: str
+    at: datetime
+    form: str
+    action: str  # empty for a row in the records
+    status: Status
+    arguments: Mapping[str, object]
+    secrets: tuple[str, ...] = ()  # which of the arguments
+    visitor_said: tuple[str, ...] = ()
+    visitor_heard: tuple[str, ...] = ()
+    reply_number: int | None = None  # of the last read-back
+    cut: str | None = None  # why a read-back was last cut
+    confirmation: str = ""
+    confirmation_heard: bool = False
+
+
+@dataclass(frozen=True)
+class Timer:
+    name: str
+    seconds: int
+    due: float  # Unix time, which summer time does not move
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Store these. It names everything that is open, so it supersedes a turn that was undone."""
+
+    open: tuple[Record, ...]
+    closed: tuple[Record, ...]
+    timers: tuple[Timer, ...]
+
+
+@dataclass(frozen=True)
+class Commit:
+    """Carry out a confirmed draft, once."""
+
+    record: Record
+    irreversible: ClassVar[bool] = True
+
+
+@dataclass(frozen=True)
+class Run:
+    """Carry out an action that needs no confirmation."""
+
+    id: str
+    at: datetime
+    action: str
+    arguments: Mapping[str, object]
+    irreversible: bool
+    recorded_as: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """What became of a Commit or a Run. Each gets exactly one."""
+
+    request: Commit | Run
+    outcome: Outcome
+    text: str = ""
+    refused: bool = False  # by a look-up
+    offers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Restored:
+    """What the last run left behind."""
+
+    timers: tuple[Timer, ...] = ()
+    unknown_at: datetime | None = None  # when a commit began that never finished
+
+
+Event = Turn | Played | Tick | Left | Result | Restored
+Effect = Say | Chat | VisitEnded | Keep | Commit | Run

@@ -1,11 +1,92 @@
-"""Everything that the dialogue remembers."""
+"""Everything that the dialogue remembers. Nothing in it is ever changed in place."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
 
+from appliance.dialogue.english.text import Value
 from appliance.dialogue.history import History
+from appliance.dialogue.protocol import Commit, Run, Timer
+
+Values = Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Literal["slot", "which slot", "confirm", "change", "go back", "cancel", "which answer"]
+    text: str
+    slot: str = ""
+    options: tuple[Value, ...] = ()
+    about: str = ""  # the words that were unclear
+    heard: bool = True
+
+
+@dataclass(frozen=True)
+class ReadBack:
+    text: str
+    essential: str  # all of it but the closing question
+    heard: bool = False
+    frozen: bool = False
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A form being filled."""
+
+    id: str
+    form: str
+    values: Values = field(default_factory=dict)
+    recent: tuple[str, ...] = ()  # the slots that were given last
+    skipped: frozenset[str] = frozenset()
+    doubts: tuple[Question, ...] = ()  # yet to be asked
+    partial_digits: str = ""
+    corrections: tuple[str, ...] = ()  # a slot's name for each time that it was corrected
+    looked_up: frozenset[tuple[tuple[str, Value], ...]] = frozenset()
+    read_back: ReadBack | None = None  # of the present values, and of no others
+    reply_number: int | None = None
+    cut: str | None = None
+    visitor_said: tuple[str, ...] = ()
+    visitor_heard: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """An action is running."""
+
+    request: Commit | Run
+    purpose: Literal["commit", "look-up", "say"]
+    template: str = ""  # what to say of it; for a look-up, what was held back meanwhile
+    values: Mapping[str, str] = field(default_factory=dict)
+    otherwise: str = ""  # if that comes to nothing
+    announced: bool = False
+
+
+@dataclass(frozen=True)
+class Visit:
+    """All that is known of one visitor. It is dropped whole when they leave."""
+
+    history: History = ()
+    drafts: tuple[Draft, ...] = ()  # the last is being filled; the others were put aside for it
+    question: Question | None = None
+    waiting: Waiting | None = None
+    last_said: str = ""
+    last_asked: str = ""  # the visitor's last question, for a follow-up
+    last_answer: str = ""
+    owed: str = ""  # an outcome that the visitor has yet to hear
+    committed_form: str = ""  # while the commit is the last thing that happened
+    handover: Run | None = None
+    misses: int = 0
+    interruptions: int = 0  # in a row, and with no new value
+    patient: bool = False  # they asked for time
+    lapsed: bool = False  # silent for so long that a greeting would be somebody else's
 
 
 @dataclass(frozen=True)
 class State:
-    history: History = ()
+    visit: Visit = Visit()
+    timers: tuple[Timer, ...] = ()
+    unknown_at: datetime | None = None
+    now: datetime = datetime.min  # of the last turn
+    serial: int = 0
     played: int | None = None

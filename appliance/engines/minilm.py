@@ -9,10 +9,12 @@ from tokenizers import Tokenizer
 from appliance.engines.onnx import open_session
 from appliance.errors import ApplianceError
 
+MODEL_FILE = "model_quantized.onnx"
+
 
 class MiniLm:
     def __init__(self, folder: Path) -> None:
-        self._session = open_session(folder / "model_quantized.onnx")
+        self._session = open_session(folder / MODEL_FILE)
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         except (OSError, ValueError) as error:

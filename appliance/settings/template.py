@@ -1,7 +1,7 @@
 """Sentences with {places} for values, and [parts] that are left out when a value is missing."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from pydantic_core import PydanticCustomError
 
@@ -13,7 +13,7 @@ def places(template: str) -> list[str]:
     return PLACE.findall(template)
 
 
-def fill(template: str, values: Mapping[str, object]) -> str:
+def fill(template: str, /, **values: object) -> str:
     """Values are put in last and once, so that a visitor's braces and brackets stay text."""
 
     def keep_if_known(part: re.Match[str]) -> str:

@@ -1,0 +1,65 @@
+"""Drives the dialogue and its clerk with no floor: each reply is wholly heard at once."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from appliance.actions.clerk import Clerk
+from appliance.dialogue.dialogue import Dialogue
+from appliance.dialogue.protocol import Chat, Event, Left, Played, Say, Tick, Turn
+from appliance.dialogue.state import Values
+from appliance.settings import Settings
+
+
+@dataclass(frozen=True)
+class Exchange:
+    heard: str
+    say: str
+    slots: Values | dict[str, object]
+    committed: dict[str, object] | None
+
+
+class TypedConversation:
+    def __init__(
+        self,
+        settings: Settings,
+        dialogue: Dialogue,
+        clock: Callable[[], datetime] = datetime.now,
+        chat: Callable[[Chat], str] = lambda chat: chat.otherwise,
+    ) -> None:
+        self._dialogue = dialogue
+        self._clock = clock
+        self._chat = chat
+        self._events: deque[Event] = deque()
+        self._clerk = Clerk(settings, self._events.append, rehearse=True)
+        self._replies = 0
+        self.state = dialogue.start()
+
+    def turn(self, text: str, confidence: float = 1.0) -> Exchange:
+        said = self._step(Turn(text, self._clock(), confidence))
+        said += self._step(Tick(self._clock(), 0))
+        committed = self._clerk.committed.pop() if self._clerk.committed else None
+        slots = self._dialogue.slots(self.state)
+        return Exchange(text, " ".join(said), committed or slots, committed)
+
+    def next_visitor(self) -> None:
+        self._step(Left(self._clock()))
+
+    def close(self) -> None:
+        self._clerk.close()
+
+    def _step(self, event: Event) -> list[str]:
+        said = []
+        self._events.append(event)
+        while self._events:
+            self.state, effects = self._dialogue.step(self.state, self._events.popleft())
+            for effect in effects:
+                if isinstance(effect, Say | Chat):
+                    said.append(effect.text if isinstance(effect, Say) else self._chat(effect))
+                    self._replies += 1
+                    self._events.appendleft(Played(self._replies, said[-1], "", self._clock()))
+                else:
+                    self._clerk.carry_out(effect)
+            self._clerk.settle()
+        return said

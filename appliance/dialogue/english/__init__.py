@@ -1,0 +1,1 @@
+"""Reads values and intentions in English sentences, and puts values into words."""

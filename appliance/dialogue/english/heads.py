@@ -1,0 +1,100 @@
+"""Counts people: "six of us", "two adults and a child", "me, my wife and her parents"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from appliance.dialogue.english.text import Found, scan, search
+
+_ONE = (
+    "wife|husband|partner|spouse|girlfriend|boyfriend|fianc[eé]e?|date|friend|mate|buddy|colleague|"
+    "coworker|co worker|boss|client|guest|mother|mom|mum|father|dad|parent|son|daughter|child|kid|"
+    "baby|toddler|infant|brother|sister|sibling|cousin|aunt|uncle|niece|nephew|grand(?:ma|pa|"
+    "mother|father|son|daughter|child|kid|parent)|neighbou?r|roommate|man|woman|lady|gentleman|boy|"
+    "girl|guy|adult|grown up|senior|student|teen|teenager|person|other|companion|diner|visitor"
+)
+_MANY = rf"(?:{_ONE})s|(?:grand)?children|men|women|ladies|gentlemen|babies|buddies|family members"
+_ALL = "people|persons?|ppl|pax|folks|heads|covers|seats|places|of us|of them|top|in (?:all|total)"
+_KIND = r"(?:(?!and\b|for\b|at\b|with\b|plus\b|on\b|to\b)[a-z]+ )?"
+_OWNER = r"(?:my|our|his|her|their)"
+_GROUP = (
+    rf"\b(?:(?:{_OWNER} )?(?P<count>\d+) (?:of {_OWNER} )?(?P<noun>{_KIND}(?:{_MANY}|{_ONE}|couples?)|"
+    rf"(?:total |more |other )?(?:{_ALL}))|"
+    rf"(?P<pair>(?:{_OWNER} )?(?:parents|grandparents|twins)|(?:a|as a) couple(?! of)|both of us)|"
+    rf"(?P<vague>(?:{_OWNER}|some|a few) {_KIND}(?:{_MANY}|family))|"
+    rf"(?P<single>(?:(?:{_OWNER}|an?|another) {_KIND})?(?:{_ONE})(?: in law)?)(?!')|"
+    r"(?P<self>myself|me|i(?!'))|(?:(?<=plus )|(?<=me and )|(?<=myself and ))(?P<extra>\d+))\b"
+)
+_JOIN = r"[, ]*(?:(?:and|plus|with|\+|along with|as well as|and also)[, ]*)?"
+_TOTAL = (
+    r"\b(?:(?:party|group|family|total|table|booking|reservation) of|(?:party|group) size (?:is|of|to)|"
+    r"there (?:are|will be|'ll be|should be)|we(?: are|'re| will be|'ll be)|us|seats?|"
+    r"accomm?odate|fit(?: in)?) (?:about |around |only |just |now |all )?(\d+)\b(?![:.]\d)"
+    r"|\b(\d+) (?:total|altogether)\b"
+)
+_ALONE = (
+    r"\b(?:(?:just|only) (?:going to be |be |for )?(?:me|myself)|by myself|on my own|alone|solo|"
+    r"(?:table|booking|reservation|room) for myself|^(?:me|myself)\W*$)\b"
+)
+
+
+@dataclass(frozen=True)
+class _Group:
+    match: re.Match[str]
+
+    @property
+    def whole_party(self) -> bool:
+        return bool(search(rf"^(?:total )?(?:{_ALL}|guests?)$", self.match["noun"] or ""))
+
+    @property
+    def size(self) -> int:
+        if count := self.match["count"] or self.match["extra"]:
+            return int(count) * (2 if search("couple", self.match["noun"] or "") else 1)
+        return 2 if self.match["pair"] else 1
+
+
+def find_heads(text: str) -> Iterator[Found]:
+    chains = [found for chain in _chains(text) if (found := _add_up(chain, text))]
+    totals = [
+        Found(*match.span(match.lastindex or 0), (int(match[match.lastindex or 0]),))
+        for match in scan(_TOTAL, text)
+    ]
+    totals = [t for t in totals if not any(c.start <= t.start < c.end for c, _ in chains)]
+    stated = totals + [found for found, whole in chains if whole]
+    # "Six of us, two children among them": a stated total outranks its parts.
+    counted = stated or [found for found, _ in chains]
+    if not counted and (alone := search(_ALONE, text)):
+        counted = [Found(*alone.span(), (1,))]
+    yield from counted
+
+
+def _chains(text: str) -> list[list[_Group]]:
+    chains: list[list[_Group]] = []
+    for group in map(_Group, scan(_GROUP, text)):
+        last = chains[-1][-1] if chains else None
+        between = text[last.match.end() : group.match.start()] if last else "."
+        listed = re.fullmatch(_JOIN, between, re.IGNORECASE)
+        added = search(r"and|plus|\+", between)
+        # In "four people, I think" and "four people and I need..." the speaker starts a clause.
+        new_clause = group.match[0].lower() == "i" and last and (last.whole_party or not added)
+        if last and listed and not new_clause and (added or not last.whole_party):
+            chains[-1].append(group)
+        else:
+            chains.append([group])
+    return chains
+
+
+def _add_up(chain: list[_Group], text: str) -> tuple[Found, bool] | None:
+    first = chain[0].match
+    start, end = first.start(), chain[-1].match.end()
+    if any(group.match["vague"] for group in chain):
+        return None
+    if len(chain) == 1 and not (first["count"] or search("couple|both", first[0])):
+        return None
+    if len(chain) == 2 and first["self"] and not text[first.end() : chain[1].match.start()].strip():
+        return _add_up(chain[1:], text)  # "get me 4 seats"
+    size = sum(group.size for group in chain)
+    speaker_counted = any(group.match["self"] for group in chain)
+    if not speaker_counted and search(r"\b(?:with|bringing|bring) $", text[:start]):
+        size += bool(search(r"my|friend|other|colleague", text[start:end]))
+    return Found(start, end, (size,)), len(chain) == 1 and chain[0].whole_party

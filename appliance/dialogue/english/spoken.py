@@ -1,0 +1,42 @@
+"""Puts values into words."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from appliance.dialogue.english.dates import MONTHS, WEEKDAYS
+
+
+def listed(items: Sequence[str], joint: str = "or") -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}"
+
+
+def spoken_date(day: date, today: date) -> str:
+    """Always with weekday, day and month, which lets a visitor notice a clock that is wrong."""
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(day.day % 20 if day.day < 30 else day.day - 30, "th")
+    year = "" if -30 < (day - today).days < 300 else f" {day.year}"
+    return f"{WEEKDAYS[day.weekday()]} the {day.day}{ending} of {MONTHS[day.month - 1]}{year}"
+
+
+def spoken_time(clock: str) -> str:
+    hour, minute = map(int, clock.split(":"))
+    if minute == 0 and hour % 12 == 0:
+        return "noon" if hour == 12 else "midnight"
+    minutes = f":{minute:02}" if minute else ""
+    return f"{(hour - 1) % 12 + 1}{minutes} {'AM' if hour % 24 < 12 else 'PM'}"
+
+
+def spoken_duration(seconds: int) -> str:
+    counts = {"hour": seconds // 3600, "minute": seconds // 60 % 60, "second": seconds % 60}
+    parts = [f"{count} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count]
+    return listed(parts, "and") or "0 seconds"
+
+
+def spoken_digits(digits: str) -> str:
+    """One by one, in threes, with up to four at the end."""
+    groups = []
+    while len(digits) > 4:
+        groups.append(digits[:3])
+        digits = digits[3:]
+    return ", ".join(" ".join(group) for group in (*groups, digits))

@@ -1,0 +1,87 @@
+"""One spelling for what recognisers and typists spell in many ways."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from text_to_num import alpha2digit
+
+Value = str | int | bool
+
+LONGEST_TURN = 1000  # characters: more than anyone says in the longest turn
+TAKEN = "#"  # stands for each character of a value that has been read
+
+_DIGIT = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
+_BEFORE_FIGURES = (
+    (r"[\u2018\u2019`]", "'"),
+    (r"[\u2013\u2014]|\.\.\.|--", ", "),
+    (r"&", " and "),
+    (r"[^\w\s'.,:;?!/+$%@-]|_", " "),
+    (r"(?<=[a-z])-(?=\w)|(?<=\d)-(?=[a-z])", " "),
+    (r"(?<![a-z'])([ap])\.? ?m\b\.?", r" \1m"),
+    (r"(?<=\d)(?!(?:st|nd|rd|th)\b)(?=[a-z]{2})", " "),
+    (r"\bo'? ?clock\b", "oclock"),
+    (r"\ba (hundred|thousand)\b", r"one \1"),
+    (r"\bhalf a dozen\b", "six"),
+    (r"\ba dozen\b", "twelve"),
+    # "eight hundred five five five" is dictation, and not 805.
+    (rf"\b(hundred|thousand)(?= {_DIGIT} {_DIGIT}\b)", r"\1,"),
+)
+
+FUNCTION_WORDS = frozenset(
+    """a about actually after again ah all also alright am an and any anything are around as at be
+    because been before but by can can't cheers could did didn't do does doesn't don't er erm fine
+    for from get give go going good got great had has have having he hello her here hey hi him his
+    hmm how huh i i'd i'll i'm i've if in instead into is isn't it it'll it's its just know let
+    let's like make maybe me mean meant mhm might mm much must my need no nope not nothing now of oh
+    ok okay on only oops or our out please put rather really right said say shall she should so some
+    something sorry sure than thank thanks that that's the their them then there there's these they
+    think this those to too uh um under up us use very wait want was we we'd we'll we're well were
+    what what's when where which who why will with would wrong yeah yep yes you you're
+    your""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A stretch of a sentence that gives a value: one option, several if it is ambiguous."""
+
+    start: int
+    end: int
+    options: tuple[Value, ...]
+    trouble: Literal["impossible", "doubtful"] | None = None
+
+
+def normalise(text: str) -> str:
+    """Numbers become figures. Capitals are kept, since they mark names."""
+    text = unicodedata.normalize("NFKC", text[:LONGEST_TURN])
+    for pattern, replacement in _BEFORE_FIGURES:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    text = alpha2digit(" ".join(text.split()), "en", threshold=0)
+    return re.sub(r"\d{40,}", " ", text)
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[\w']+", text.lower())
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in FUNCTION_WORDS]
+
+
+def unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def blank(text: str, start: int, end: int) -> str:
+    return text[:start] + TAKEN * (end - start) + text[end:]
+
+
+def search(pattern: str, text: str) -> re.Match[str] | None:
+    return re.search(pattern, text, re.IGNORECASE)
+
+
+def scan(pattern: str, text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(pattern, text, re.IGNORECASE)

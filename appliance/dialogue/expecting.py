@@ -1,0 +1,71 @@
+"""What the recogniser should listen for, and what the voice should have ready."""
+
+from collections.abc import Iterator
+
+from appliance.dialogue.english.dates import WEEKDAYS
+from appliance.dialogue.knowledge import Knowledge
+from appliance.dialogue.protocol import Expectation
+from appliance.dialogue.state import Visit
+from appliance.dialogue.turns import abilities
+from appliance.engines.clauses import split_clauses
+from appliance.settings import Settings
+from appliance.settings.agent import Answer
+from appliance.settings.template import fill, places
+
+MOST_PHRASES = 2000
+_HOURS = ("one two three four five six seven eight nine ten eleven twelve").split()  # noqa: SIM905
+
+
+def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
+    question = visit.question
+    forms = [visit.drafts[-1].form] if visit.drafts else list(knowledge.forms)
+    phrases = tuple(
+        p for name in forms for menu in knowledge.menus[name].values() for p in menu.phrases
+    )
+    if visit.drafts and any(slot.type == "date" for slot in knowledge.forms[forms[0]].slots):
+        phrases += (*WEEKDAYS, "tomorrow", "tonight")
+    phrases = phrases[:MOST_PHRASES]
+    if question is None:
+        return Expectation(phrases=phrases)
+    if question.kind in ("confirm", "go back", "cancel"):
+        return Expectation("yes or no", phrases)
+    if not question.slot:
+        return Expectation("value", phrases)
+    slot = knowledge.forms[forms[0]].slot(question.slot)
+    if slot.type == "digits":
+        whole = slot.min if isinstance(slot.min, int) and slot.min == slot.max else None
+        left = whole and whole - len(visit.drafts[-1].partial_digits)
+        return Expectation("digits", phrases, left)
+    if slot.type == "yes/no" or len(question.options) == 1:
+        return Expectation("yes or no", phrases)
+    if slot.type in ("number", "time"):
+        phrases += tuple(_HOURS)
+    return Expectation("value", phrases)
+
+
+def fixed_sentences(settings: Settings, knowledge: Knowledge) -> Iterator[str]:
+    """Most likely first."""
+    agent, wording = settings.agent, settings.wording
+    yield from filter(None, [agent.fallback, agent.greeting, agent.abilities])
+    for form in settings.forms:
+        for slot in form.slots:
+            if not places(slot.question or ""):
+                yield fill(slot.question or wording.ask_slot, label=slot.spoken)
+            yield from filter(None, [slot.refusal])
+        for template in filter(None, [form.confirm, form.done]):
+            yield from _fixed_parts(template)
+    if settings.handover:
+        yield settings.handover.say
+    if knowledge.topics is None:
+        return
+    yield from (wording.hello, abilities(settings, knowledge.examples), wording.is_that_right)
+    for topic in knowledge.topics.all:
+        if isinstance(topic, Answer):
+            yield from _fixed_parts(topic.say)
+    common = (wording.goodbye, wording.welcome, wording.okay)
+    for template in dict(wording).values() if settings.forms else common:
+        yield from _fixed_parts(template)
+
+
+def _fixed_parts(template: str) -> Iterator[str]:
+    return (sentence for sentence in split_clauses(template) if not places(sentence))

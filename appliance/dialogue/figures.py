@@ -1,0 +1,164 @@
+"""Decides what a bare number is for: in "a table for 4 at 7", a party and a time."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from appliance.dialogue.english.dates import find_dates
+from appliance.dialogue.english.text import FUNCTION_WORDS, Found, Value, scan, search
+from appliance.dialogue.english.times import clock_readings, day_half
+from appliance.dialogue.limits import in_range
+from appliance.dialogue.mentions import Scanner, names_of
+from appliance.settings.forms import Slot
+
+_FIGURE = (
+    r"(?<![\w:$/#])(?<!\d\.)(?:minus |(?<![\w-])-)?"
+    r"(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?:\.\d+)?(?![\w:/%])"
+)
+_LINK = (
+    r"[ ,.?!-]*(?:(?:no|not|sorry|actually|wait|oops|um|uh|i mean|i meant|make (?:it|that)|or|"
+    r"rather|maybe|but|instead of|rather than|to|and|it's)[ ,.?!]+)*"
+)
+_MAY_FOLLOW = frozenset({"inside", "outside", "indoors", "outdoors", "together", "works", "sounds"})
+
+
+def assign_figures(scanner: Scanner) -> None:
+    """The words beside a number decide first, then its neighbours, then what was asked."""
+    slots = [
+        slot
+        for slot in scanner.context.form.slots
+        if slot.type in ("number", "time")
+        or (slot.type in ("date", "duration") and slot.name == scanner.context.asked)
+    ]
+    figures = [match for match in scan(_FIGURE, scanner.rest) if slots]
+    for decide in (_by_name, _by_neighbour, _by_preposition, _by_neighbour, _by_context):
+        for figure in list(figures):
+            if decide is not _by_name and _is_about_something_else(figure):
+                continue
+            linked = _by_neighbour(scanner, figure, slots) if decide is _by_context else []
+            if chosen := linked or decide(scanner, figure, slots):
+                scanner.take(_read(scanner, figure[0], chosen[0], *figure.span()), chosen)
+                figures.remove(figure)
+
+
+def _read(scanner: Scanner, figure: str, slot: Slot, start: int, end: int) -> Found:
+    options: tuple[Value, ...] = ()
+    if "." not in figure:
+        number = int(figure.lower().replace("minus ", "-").replace(",", ""))
+        options = _readings(scanner, number, slot)
+    return Found(start, end, options, None if options else "impossible")
+
+
+def _readings(scanner: Scanner, number: int, slot: Slot) -> tuple[Value, ...]:
+    if slot.type == "number":
+        return (number,)
+    if number < 0:
+        return ()
+    if slot.type == "duration":
+        return (number * 60, number)
+    if slot.type == "date":
+        today: date = scanner.context.now.date()
+        return next((found.options for found in find_dates(f"the {number}th", today)), ())
+    hour, minute = divmod(number, 100) if number >= 100 else (number, 0)
+    return clock_readings(hour, minute, day_half(scanner.sentence)) if minute < 60 else ()
+
+
+def _sides(figure: re.Match[str]) -> tuple[str, str]:
+    return figure.string[: figure.start()], figure.string[figure.end() :]
+
+
+def _is_about_something_else(figure: re.Match[str]) -> bool:
+    """As in "two tables", and in "that one"."""
+    before, after = _sides(figure)
+    if figure[0] == "1" and (
+        search(r"\b(?:the|(?<!make )that|this|which|any|no|every|\w+ing|big|small) $", before)
+        or search(r"^ (?:of|for|that|with|more|#)", after)
+    ):
+        return True
+    noun = search(r"^ ([a-z']+)", after)
+    counts = noun and noun[1].lower() not in FUNCTION_WORDS | _MAY_FOLLOW
+    return bool(counts and not search(r"\b(?:for|at) $", before))
+
+
+def _by_name(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slot]) -> list[Slot]:
+    before, after = _sides(figure)
+    place = Found(*figure.span(), ())
+    link = r"(?: size| count)?(?: (?:is|to|of|was|from|should be|will be|is now))? $"
+    return [
+        slot
+        for slot in slots
+        if scanner.is_cued(slot, place)
+        or search(names_of(slot) + link, before)
+        or search(rf"^ (?:is the (?:number of )?)?(?:{names_of(slot)}|{_singular(slot)})", after)
+    ][:1]
+
+
+def _singular(slot: Slot) -> str:
+    return "|".join(rf"{re.escape(u.removesuffix('s'))}\b" for u in (*slot.units, slot.spoken))
+
+
+def _by_neighbour(scanner: Scanner, figure: re.Match[str], _: Sequence[Slot]) -> list[Slot]:
+    """As in "two, no, three people" and "7 pm, sorry, 8"."""
+    for mention in scanner.mentions:
+        found = mention.found
+        gap = scanner.rest[min(found.end, figure.end()) : max(found.start, figure.start())]
+        after_denial = search(
+            r"\bnot (?:at |for )?$", scanner.rest[: min(found.start, figure.start())]
+        )
+        linked = re.fullmatch(_LINK, gap, re.IGNORECASE) and (search("[a-z]", gap) or after_denial)
+        if linked and mention.slots[0].type in ("number", "time"):
+            return list(mention.slots)
+    return []
+
+
+def _by_preposition(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slot]) -> list[Slot]:
+    context, (before, _) = scanner.context, _sides(figure)
+    mentioned = [slot for mention in scanner.mentions for slot in mention.slots]
+    times = [slot for slot in slots if slot.type == "time"]
+    parties = [slot for slot in slots if "people" in slot.units]
+    if search(r"\b(?:not|from|change|change the|instead of) $", before):
+        return [slot for slot in slots if _holds(scanner, figure[0], slot)][:1]
+    if search(r"\b(?:at|by|after|before|until|@)(?: about| around)? $", before):
+        return _one_of(scanner, times)
+    if search(r"\bfor(?: just| about| only| around)? $", before) and parties:
+        when = times and times[0].name == context.asked and parties[0].name in context.values
+        taken = parties[0] in mentioned and not scanner.correcting
+        late = search(r"^\d{3,4}$", figure[0]) and times
+        return _one_of(scanner, times) if when or taken or late else parties[:1]
+    if search(r"\baround $", before) and not any(p.name == context.asked for p in parties):
+        return _one_of(scanner, times)
+    return []
+
+
+def _one_of(scanner: Scanner, slots: list[Slot]) -> list[Slot]:
+    asked = [slot for slot in slots if slot.name == scanner.context.asked]
+    empty = [slot for slot in slots if slot.name not in scanner.context.values]
+    return asked or empty[:1] or slots
+
+
+def _holds(scanner: Scanner, figure: str, slot: Slot) -> bool:
+    return scanner.context.values.get(slot.name) in _read(scanner, figure, slot, 0, 0).options
+
+
+def _by_context(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slot]) -> list[Slot]:
+    context = scanner.context
+    mentioned = [slot for mention in scanner.mentions for slot in mention.slots]
+    free = [slot for slot in slots if slot not in mentioned]
+    asked = [slot for slot in free if slot.name == context.asked]
+    recent = [slot for slot in free if slot.name in context.recent]
+    # "Two, no, three" corrects itself; "no, three" corrects the turn before.
+    corrects_earlier = scanner.correcting and len(re.findall(r"\d+", scanner.sentence)) == 1
+    if asked and not (corrects_earlier and recent):
+        return asked
+    possible = [
+        slot
+        for slot in free
+        if any(
+            in_range(slot, option, context.now.date())
+            for option in _read(scanner, figure[0], slot, 0, 0).options
+        )
+    ]
+    if corrects_earlier:
+        filled = [slot for slot in possible if slot.name in context.values]
+        return [s for s in recent if s in possible] or filled or possible or recent or free[:1]
+    return [slot for slot in possible if slot.name not in context.values] or possible

@@ -1,0 +1,100 @@
+"""Builds the dialogue's knowledge from the operator's files, and again when one changes."""
+
+import logging
+import threading
+import time
+import weakref
+from pathlib import Path
+
+from appliance.dialogue.embeddings import cache_file, remembering
+from appliance.dialogue.knowledge import Knowledge, Menu
+from appliance.dialogue.meanings import Embed
+from appliance.dialogue.tables import read_answers, read_choices
+from appliance.dialogue.topics import Topic, Topics
+from appliance.errors import ApplianceError
+from appliance.models import locate
+from appliance.paths import data_folder
+from appliance.settings import Settings
+from appliance.settings.forms import Slot
+
+log = logging.getLogger(__name__)
+
+WATCH_SECONDS = 2
+
+
+class Library:
+    def __init__(self, settings: Settings, embed: Embed | None = None) -> None:
+        self._settings = settings
+        self._embed = embed
+        slots = [slot for form in settings.forms for slot in form.slots]
+        named = [settings.agent.answers_file, *(slot.choices_file for slot in slots)]
+        self._files = [path for path in named if path]
+        self._stamps = self._stamped()
+        self._knowledge = self._build(Knowledge())
+
+    def knowledge(self) -> Knowledge:
+        return self._knowledge
+
+    def refresh(self) -> None:
+        """A file that is faulty, or half copied, leaves what was read before in use."""
+        if (stamps := self._stamped()) == self._stamps:
+            return
+        self._stamps = stamps
+        try:
+            self._knowledge = self._build(self._knowledge)
+        except ApplianceError as error:
+            log.warning("%s (still using its earlier contents)", error)
+
+    def watch(self) -> None:
+        """Refresh in the background, for as long as anything uses the library."""
+        if self._files:
+            threading.Thread(target=_watch, args=(weakref.ref(self),), daemon=True).start()
+
+    def _stamped(self) -> list[tuple[int, int] | None]:
+        return [_stamp(path) for path in self._files]
+
+    def _build(self, earlier: Knowledge) -> Knowledge:
+        settings = self._settings
+        menus = {
+            form.name: {s.name: read_menu(s) for s in form.slots if s.choices or s.choices_file}
+            for form in settings.forms
+        }
+        filed = read_answers(settings.agent.answers_file) if settings.agent.answers_file else []
+        topics: tuple[Topic, ...] = (*settings.forms, *settings.answers, *filed)
+        same = earlier.topics and earlier.topics.all == topics
+        index = earlier.topics if same else self._index(topics)
+        return Knowledge(index, {form.name: form for form in settings.forms}, menus)
+
+    def _index(self, topics: tuple[Topic, ...]) -> Topics | None:
+        if not topics:
+            return None
+        # Imported here so that an agent with nothing to match never loads a tokenizer.
+        from appliance.engines.minilm import MODEL_FILE, MiniLm
+
+        folder = locate("minilm")
+        self._embed = self._embed or MiniLm(folder).embed
+        cache = cache_file(data_folder() / "cache", folder / MODEL_FILE)
+        with remembering(self._embed, cache) as learn:
+            return Topics(topics, self._settings.agent.match_threshold, learn, self._embed)
+
+
+def read_menu(slot: Slot) -> Menu:
+    choices: dict[str, list[str]] = {choice: [] for choice in slot.choices}
+    if slot.choices_file:
+        choices |= read_choices(slot.choices_file, slot.column or slot.name)
+    return Menu(slot, {c: [*others, *slot.synonyms.get(c, ())] for c, others in choices.items()})
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ctime_ns, status.st_size
+
+
+def _watch(reference: weakref.ref[Library]) -> None:
+    while library := reference():
+        library.refresh()
+        del library
+        time.sleep(WATCH_SECONDS)

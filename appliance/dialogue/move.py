@@ -1,0 +1,103 @@
+"""The scratch pad of one step: the state so far, and what is to be said and done."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from appliance.dialogue.knowledge import Knowledge
+from appliance.dialogue.protocol import Effect, Record, Run, Status
+from appliance.dialogue.state import Draft, Question, State, Visit, Waiting
+from appliance.settings import Settings
+from appliance.settings.forms import Form
+from appliance.settings.wording import Wording
+
+SECRET = "[secret]"  # stands in a transcript for a turn that gave a secret slot
+
+
+@dataclass
+class Move:
+    settings: Settings
+    knowledge: Knowledge
+    state: State
+    sentences: list[str] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    closed: list[Record] = field(default_factory=list)
+    guarded: bool = False
+    secret_spoken: bool = False
+
+    @property
+    def now(self) -> datetime:
+        return self.state.now
+
+    @property
+    def visit(self) -> Visit:
+        return self.state.visit
+
+    @property
+    def draft(self) -> Draft:
+        return self.visit.drafts[-1]
+
+    @property
+    def form(self) -> Form:
+        return self.knowledge.forms[self.draft.form]
+
+    def note(self, **changes: Any) -> None:
+        self.state = replace(self.state, visit=replace(self.visit, **changes))
+
+    def amend(self, **changes: Any) -> None:
+        self.note(drafts=(*self.visit.drafts[:-1], replace(self.draft, **changes)))
+
+    def say(self, text: str) -> None:
+        if text:
+            self.sentences.append(text)
+
+    @property
+    def wording(self) -> Wording:
+        return self.settings.wording
+
+    def ask(self, question: Question) -> None:
+        self.say(question.text)
+        self.note(question=replace(question, heard=True))
+
+    def new_id(self) -> str:
+        self.state = replace(self.state, serial=self.state.serial + 1)
+        return f"{self.now:%Y%m%d-%H%M%S-%f}-{self.state.serial}"
+
+    def request(self, action: str, arguments: dict[str, Any]) -> Run:
+        irreversible = self.settings.actions[action].effect != "read-only"
+        return Run(self.new_id(), self.now, action, arguments, irreversible)
+
+    def wait_for(self, waiting: Waiting) -> None:
+        self.effects.append(waiting.request)
+        self.note(waiting=waiting)
+
+    def binding(self, form: Form) -> bool:
+        return not form.action or self.settings.actions[form.action].binding
+
+    def record(self, draft: Draft, status: Status) -> Record:
+        form, read_back = self.knowledge.forms[draft.form], draft.read_back
+        if status in ("open", "abandoned") and read_back and read_back.frozen:
+            status = "frozen"
+        return Record(
+            id=draft.id,
+            at=self.now,
+            form=form.name,
+            action=form.action or "",
+            status=status,
+            arguments=dict(draft.values),
+            secrets=tuple(slot.name for slot in form.slots if slot.secret),
+            visitor_said=draft.visitor_said,
+            visitor_heard=draft.visitor_heard,
+            reply_number=draft.reply_number,
+            cut=draft.cut,
+            confirmation=read_back.text if read_back else "",
+            confirmation_heard=bool(read_back and read_back.heard),
+        )
+
+    def close(self, status: Status | None) -> None:
+        """Leave the draft. With no status, its record is somebody else's business."""
+        if status and self.binding(self.form):
+            self.closed.append(self.record(self.draft, status))
+        self.note(drafts=self.visit.drafts[:-1], question=None, misses=0)
+        if self.visit.waiting and self.visit.waiting.purpose == "look-up":
+            self.note(waiting=None)

@@ -1,0 +1,194 @@
+"""Routes a turn: to a hand-over, the open form, an answer, small talk, or the last resort."""
+
+from appliance.dialogue import answering, confirming, form_turns
+from appliance.dialogue.advancing import resume
+from appliance.dialogue.english import intents
+from appliance.dialogue.english.text import normalise, search
+from appliance.dialogue.escalation import PATIENCE, hand_over, reason_in
+from appliance.dialogue.history import with_turn
+from appliance.dialogue.mentions import CORRECTING, Context
+from appliance.dialogue.move import SECRET, Move
+from appliance.dialogue.protocol import Chat, Turn
+from appliance.dialogue.state import Waiting
+from appliance.dialogue.understanding import understand
+from appliance.dialogue.visits import MOST_LINES, end_visit
+from appliance.engines.protocols import Message
+from appliance.settings import Settings
+from appliance.settings.template import fill
+
+MOST_MUMBLES = 2
+
+
+def on_turn(move: Move, turn: Turn) -> None:
+    text = normalise(turn.text)
+    if not text.strip(" .,?!"):
+        return _mumble(move, turn)
+    if move.visit.lapsed and _sounds_new(move, turn.text, text):
+        end_visit(move)
+    if intents.asks_repeat(text) and move.visit.last_said:
+        return move.say(move.visit.last_said)
+    move.secret_spoken = _may_hold_secret(move, turn.text)
+    _transcribe(move, SECRET if move.secret_spoken else turn.text)
+    move.note(patient=False, lapsed=False)
+    _route(move, turn, text)
+    if move.visit.interruptions >= PATIENCE and not move.visit.waiting:
+        hand_over(move, "keeps interrupting", turn.text)
+    return None
+
+
+def _mumble(move: Move, turn: Turn) -> None:
+    """Ask again, but do not hold a conversation with a noise."""
+    question = move.visit.question
+    if not question or move.visit.misses >= MOST_MUMBLES or move.visit.lapsed:
+        return
+    move.note(misses=move.visit.misses + 1)
+    move.say("" if turn.over_reply else move.wording.pardon)
+    if move.visit.drafts:
+        resume(move)
+    else:
+        move.ask(question)
+
+
+def _sounds_new(move: Move, said: str, text: str) -> bool:
+    """After a long silence, whoever greets or asks for the form afresh must not inherit it."""
+    if not move.visit.drafts or move.visit.patient:
+        return False
+    if search(r"^(?:hello|hi|hey|good (?:morning|afternoon|evening)|excuse me)\b", text):
+        return True
+    afresh = search(r"\b(?:an?|some) ", text) and not search(CORRECTING, text)
+    return bool(afresh) and move.form in answering.find(move, said)[0]
+
+
+def _may_hold_secret(move: Move, said: str) -> bool:
+    question = move.visit.question
+    for form in move.settings.forms:
+        secrets = [slot.name for slot in form.slots if slot.secret]
+        if not secrets:
+            continue
+        is_open = bool(move.visit.drafts) and move.draft.form == form.name
+        if is_open and question and question.slot in secrets:
+            return True
+        recent = move.draft.recent if is_open else ()
+        context = Context(form, move.knowledge.menus[form.name], move.now, recent=recent)
+        understood = understand(said, context)
+        slots = [given.slot for given in understood.given]
+        if any(s.secret for s in (*slots, *(s for _, some in understood.unplaced for s in some))):
+            return True
+    return False
+
+
+def _transcribe(move: Move, said: str) -> None:
+    move.note(history=with_turn(move.visit.history, said))
+    if move.visit.drafts:
+        move.amend(visitor_said=(*move.draft.visitor_said, said)[-MOST_LINES:])
+
+
+def _route(move: Move, turn: Turn, text: str) -> None:
+    topics = move.knowledge.topics
+    operators_own = topics is not None and topics.is_verbatim(turn.text)
+    reason = None if operators_own else reason_in(move, text)
+    if reason and hand_over(move, reason, turn.text):
+        return None
+    if move.visit.committed_form and not move.visit.drafts and _objects(move, turn.text, text):
+        return confirming.take_back(move, turn.text)
+    if move.visit.waiting and move.visit.waiting.purpose == "commit":
+        return move.say(move.wording.one_moment)
+    if move.visit.waiting and move.visit.waiting.purpose == "say":
+        move.note(waiting=None)
+    if not (intents.is_only_assent(text) or intents.is_thanks(text)):
+        move.note(committed_form="")
+    leaving = intents.is_goodbye(text) or (intents.is_finished(text) and not move.visit.drafts)
+    if leaving:
+        _part(move, turn.text, operators_own)
+    elif operators_own or not _small_talk(move, text):
+        _to_business(move, turn, text)
+    return None
+
+
+def _objects(move: Move, said: str, text: str) -> bool:
+    name = move.visit.committed_form
+    if intents.cancels(text, name) or intents.asks_to_wait(text) or intents.disputes(text):
+        return True
+    if intents.is_question(text) or not search(CORRECTING, text):
+        return False
+    if move.visit.waiting:
+        return True
+    context = Context(move.knowledge.forms[name], move.knowledge.menus[name], move.now)
+    return not search(r"\b(?:another|also)\b", text) and understand(said, context).has_values
+
+
+def _part(move: Move, said: str, operators_own: bool) -> None:
+    while move.visit.drafts:
+        move.close("abandoned")
+    if operators_own:
+        form_turns.pursue(move, answering.find(move, said)[0][:1], said, said)
+    elif move.settings.matches_meaning:
+        move.say(move.wording.goodbye)
+    else:
+        _last_resort(move, said)
+    if move.visit.owed and not move.effects:
+        move.sentences.insert(0, move.visit.owed)
+    end_visit(move)
+
+
+def _small_talk(move: Move, text: str) -> bool:
+    """An agent with no answers or forms leaves this to its model or its fallback."""
+    agent, wording = move.settings.agent, move.wording
+    own_words = move.settings.matches_meaning
+    question = move.visit.question
+    if intents.is_greeting(text) and (own_words or agent.greeting):
+        move.say("" if move.visit.drafts else agent.greeting or wording.hello)
+    elif intents.asks_abilities(text) and (own_words or agent.abilities):
+        move.say(abilities(move.settings, move.knowledge.examples))
+    elif not own_words or move.visit.drafts:
+        return False
+    elif intents.is_thanks(text):
+        move.say(wording.welcome)
+    elif question and intents.leans_yes(text) and intents.is_only_assent(text):
+        move.ask(question)
+        return True
+    elif move.settings.chats or agent.unmatched:
+        return False
+    elif intents.is_only_assent(text) or intents.cancels(text) or intents.asks_to_wait(text):
+        move.say(wording.okay)
+    else:
+        return False
+    if not move.visit.drafts:
+        move.note(question=None)
+    resume(move)
+    return True
+
+
+def abilities(settings: Settings, examples: tuple[str, ...]) -> str:
+    sentences = " ".join(e if e[-1] in ".?!" else f"{e}." for e in examples)
+    return settings.agent.abilities or fill(settings.wording.examples, examples=sentences)
+
+
+def _to_business(move: Move, turn: Turn, text: str) -> None:
+    question = move.visit.question
+    if move.visit.drafts:
+        handled = form_turns.take_turn(move, turn, text)
+    else:
+        topics, whole = answering.find(move, turn.text)
+        if handled := bool(topics):
+            form_turns.pursue(move, topics, turn.text, whole)
+        else:
+            move.note(last_asked=whole)
+    if question and question.kind == "which answer" and move.visit.question is question:
+        move.note(question=None)
+    if not handled:
+        _last_resort(move, turn.text)
+
+
+def _last_resort(move: Move, said: str) -> None:
+    agent = move.settings.agent
+    if agent.unmatched and not move.secret_spoken:
+        request = move.request(agent.unmatched, {"text": said})
+        move.wait_for(Waiting(request, "say", "{result}", otherwise=agent.fallback))
+    elif move.settings.chats and not move.visit.drafts:
+        system = Message("system", agent.prompt)
+        move.effects.append(Chat((system, *move.visit.history), agent.fallback))
+        move.note(last_said="")
+    else:
+        move.say(agent.fallback)
+        resume(move)

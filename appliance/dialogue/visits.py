@@ -1,0 +1,101 @@
+"""What happens between turns: replies are played, actions finish, time passes, visitors leave."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from appliance.dialogue import confirming, timers
+from appliance.dialogue.advancing import looked_up, offer_to_go_back, resume
+from appliance.dialogue.english.text import words
+from appliance.dialogue.history import with_reply
+from appliance.dialogue.move import Move
+from appliance.dialogue.protocol import Played, Result, Tick, VisitEnded
+from appliance.dialogue.state import Visit
+from appliance.settings.template import fill
+
+LAPSE_SECONDS = 15
+SLOW_ACTION_SECONDS = 1.5
+STILL_THERE = timedelta(minutes=2)  # how long a visitor might wait through a restart
+MOST_LINES = 60  # of each of a draft's transcripts
+
+
+def end_visit(move: Move) -> None:
+    while move.visit.drafts:
+        move.close("abandoned")
+    move.state = replace(move.state, visit=Visit())
+    move.effects.append(VisitEnded())
+
+
+def on_played(move: Move, played: Played) -> None:
+    again = played.number == move.state.played
+    move.state = replace(move.state, played=played.number)
+    visit = move.visit
+    if visit == Visit():
+        return  # a goodbye, which is nothing to the next visitor
+    cut = bool(played.cut and played.unheard)
+    broke_in = played.cut in ("interruption", "stop word")
+    move.note(
+        history=with_reply(visit.history, played.heard, cut=bool(played.cut), replaces=again),
+        last_said=visit.last_said or f"{played.heard} {played.unheard}".strip(),
+        interruptions=visit.interruptions + 1 if broke_in else 0,
+    )
+    if visit.owed and _mostly_heard(visit.owed, played):
+        move.note(owed="")
+    if visit.question:
+        heard = not cut or _mostly_heard(visit.question.text, played)
+        move.note(question=replace(visit.question, heard=heard))
+    if visit.drafts:
+        earlier = move.draft.visitor_heard[: -1 if again else None]
+        move.amend(visitor_heard=(*earlier, played.heard + "—" * cut)[-MOST_LINES:])
+        confirming.note_played(move, played)
+
+
+def _mostly_heard(text: str, played: Played) -> bool:
+    said = words(text)
+    return confirming.contains(played.heard, " ".join(said[: min(6, len(said) // 2 + 1)]))
+
+
+def on_result(move: Move, result: Result) -> None:
+    waiting = move.visit.waiting
+    if result.request == move.visit.handover and result.outcome != "done":
+        move.note(handover=None)
+        return move.say(move.wording.handover_failed)
+    # The visitor has moved on, or has left; what they asked is nothing to the next one.
+    if waiting is None or waiting.request != result.request:
+        return None
+    move.note(waiting=None)
+    if waiting.purpose == "commit":
+        return confirming.tell_outcome(move, waiting, result)
+    if waiting.purpose == "look-up":
+        return looked_up(move, waiting, result)
+    if result.outcome == "done":
+        said = fill(waiting.template, **{**waiting.values, "result": result.text})
+        move.say(said or waiting.otherwise or move.wording.done)
+    elif not result.request.irreversible:
+        move.say(move.wording.no_result)
+    else:
+        move.say(move.wording.failed if result.outcome == "failed" else move.wording.unknown)
+    return resume(move) if move.visit.question else offer_to_go_back(move)
+
+
+def on_tick(move: Move, tick: Tick) -> None:
+    visit, quiet = move.visit, tick.quiet_seconds
+    if visit.waiting:
+        if quiet >= SLOW_ACTION_SECONDS and not visit.waiting.announced:
+            move.note(waiting=replace(visit.waiting, announced=True))
+            move.say(move.wording.one_moment)
+        return
+    if since := move.state.unknown_at:
+        move.state = replace(move.state, unknown_at=None)
+        if tick.now.timestamp() - since.timestamp() < STILL_THERE.total_seconds():
+            move.say(move.wording.unknown)
+    limit = move.settings.agent.visit_ends_after_s * (3 if visit.patient else 1)
+    if quiet >= limit and visit != Visit():
+        end_visit(move)
+    elif quiet >= LAPSE_SECONDS and visit.drafts and not visit.lapsed:
+        move.note(lapsed=True)
+    # Someone who has just been asked a question is about to answer it.
+    answering = visit.question and quiet < 5
+    if not answering and (rung := timers.ring(move, tick.now.timestamp())):
+        move.say(rung)
+        move.note(owed=rung)
+        offer_to_go_back(move)

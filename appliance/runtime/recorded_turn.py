@@ -1,0 +1,31 @@
+"""Reads a recording as one turn, with no audio process to find the voice in it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from appliance.audio.vad import Silero
+from appliance.engines.protocols import Listener, Reading
+from appliance.models import locate
+from appliance.sound import BLOCK, Samples, silence
+
+MARGIN_BLOCKS = 50
+
+
+def read_turn(listener: Listener, sound: Samples, expected: Sequence[str]) -> Reading:
+    """Its text is empty unless both the voice detector and the recogniser take it for speech."""
+    blocks = np.concatenate([sound, silence(0.1)])
+    blocks = blocks[: len(blocks) // BLOCK * BLOCK].reshape(-1, BLOCK)
+    detector = Silero(locate("silero-vad"))
+    voiced = np.flatnonzero([detector.step(block, 0.0) >= 0.5 for block in blocks])
+    if not len(voiced):
+        return Reading("", speech=0.0)
+    start, end = max(0, voiced[0] - MARGIN_BLOCKS), voiced[-1] + MARGIN_BLOCKS
+    job = listener.read(sound[start * BLOCK : end * BLOCK], "", expected)
+    while True:
+        try:
+            next(job)
+        except StopIteration as finished:
+            reading: Reading = finished.value
+            return reading if reading.speech >= 0.5 else replace(reading, text="")
