@@ -12,6 +12,7 @@ from appliance.engines.protocols import Message
 from appliance.errors import ApplianceError
 
 _MORE = "\ue000"  # stands where the user's next words will be
+_USUAL_TURNS = 30  # fewer than the dialogue remembers, so that it never drops one that is in use
 _TURN_MARKUP = 6  # tokens, roughly
 
 
@@ -79,17 +80,19 @@ class Window:
 
     def choose(self, turns: list[Message], idle: bool) -> list[Message]:
         limit = self._usual if idle else self.most
-        sized = self._newest(turns, limit)
+        sized = self._newest(turns[-_USUAL_TURNS:] if idle else turns, limit)
         starts = [n for n, (turn, _) in enumerate(sized) if turn.role == "user"]
         fitted = [turn for turn, _ in sized]
         going_on = [n for n in starts if fitted[n : n + len(self._opening)] == self._opening]
         whole = len(fitted) == len(turns)
-        if whole and (not self._opening or sum(size for _, size in sized) <= self._usual // 2):
+        small = len(sized) <= _USUAL_TURNS // 2 and sum(n for _, n in sized) <= self._usual // 3
+        if whole and (small or not self._opening):
             self._opening = fitted[:2] if len(fitted) > 2 else []
             return fitted
         if self._opening and going_on:
             return fitted[going_on[0] :]
         short = [n for n in starts if sum(size for _, size in sized[n:]) <= self._usual // 3]
+        short = [n for n in short if len(sized) - n <= _USUAL_TURNS // 2]
         start = min(short + starts[-1 if idle else -2 :], default=len(fitted))
         self._opening = fitted[start : start + 2]
         return fitted[start:]

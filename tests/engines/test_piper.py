@@ -7,10 +7,10 @@ import pytest
 
 from appliance.engines import piper
 from appliance.engines.phonemes import phonemise
-from appliance.engines.piper import PiperVoice, active_level
+from appliance.engines.piper import PiperVoice
 from appliance.errors import ApplianceError
 from appliance.models import locate
-from appliance.sound import RATE, decibels
+from appliance.sound import RATE, active_level, decibels
 
 
 @pytest.fixture(scope="module")
