@@ -24,7 +24,9 @@ def ask_for_real_time(thread: int = 0, above: int = 0) -> bool:
 def limit_spinning() -> None:
     """After an unplug PortAudio can loop for ever. Have the kernel kill it, not lose a core."""
     with contextlib.suppress(ValueError):  # a lower limit is already in force
-        resource.setrlimit(resource.RLIMIT_RTTIME, (_LONGEST_SPIN_MICROSECONDS,) * 2)
+        # The soft limit's SIGXCPU names the cause in the log, as the hard one's SIGKILL would not.
+        limits = (_LONGEST_SPIN_MICROSECONDS, 2 * _LONGEST_SPIN_MICROSECONDS)
+        resource.setrlimit(resource.RLIMIT_RTTIME, limits)
 
 
 def lock_memory() -> bool:

@@ -30,9 +30,27 @@ _TAPE_CHUNK = RATE // 200
 
 
 class SoundServer:
-    def __init__(self, environment: dict[str, str]) -> None:
-        self.environment = environment  # makes the room a process's default devices
+    def __init__(self, folder: str) -> None:
+        self._folder, self._socket = folder, Path(folder, "socket")
+        # These make the room a process's default devices.
+        self.environment = {
+            "PULSE_SERVER": f"unix:{self._socket}",
+            "PULSE_SINK": "speaker",
+            "PULSE_SOURCE": "mic",
+        }
         self._chunks: list[tuple[float, Samples]] = []
+        self._server = self._start()
+
+    def close(self) -> None:
+        self._server.kill()
+        self._server.wait()
+        self._socket.unlink(missing_ok=True)
+
+    @contextlib.contextmanager
+    def unplugged(self) -> Iterator[None]:
+        self.close()
+        yield
+        self._server = self._start()
 
     def say(self, sound: Samples) -> None:
         """Play the visitor's voice, and return when it is over."""
@@ -60,6 +78,20 @@ class SoundServer:
                 recorder.kill()
                 thread.join()
 
+    def _start(self) -> "subprocess.Popen[bytes]":
+        modules = (*_MODULES, f"native-protocol-unix socket={self._socket} auth-anonymous=1")
+        command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"]
+        command += [f"--load=module-{module}" for module in modules]
+        private = os.environ | {"HOME": self._folder, "XDG_RUNTIME_DIR": self._folder}
+        server = subprocess.Popen(command, env=private, stderr=subprocess.DEVNULL)
+        while not self._socket.exists():
+            if server.poll() is not None:
+                raise RuntimeError(f"pulseaudio ended with status {server.returncode}")
+            time.sleep(0.02)
+        for thread in Path(f"/proc/{server.pid}/task").iterdir():
+            ask_for_real_time(int(thread.name), above=1)
+        return server
+
     def _keep(self, recorder: "subprocess.Popen[bytes]") -> None:
         assert recorder.stdout is not None
         ask_for_real_time()
@@ -72,21 +104,5 @@ class SoundServer:
 
 @contextlib.contextmanager
 def sound_server() -> Iterator[SoundServer]:
-    with tempfile.TemporaryDirectory() as folder:
-        socket = Path(folder, "socket")
-        modules = (*_MODULES, f"native-protocol-unix socket={socket} auth-anonymous=1")
-        command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"]
-        command += [f"--load=module-{module}" for module in modules]
-        private = os.environ | {"HOME": folder, "XDG_RUNTIME_DIR": folder}
-        with subprocess.Popen(command, env=private, stderr=subprocess.DEVNULL) as server:
-            try:
-                while not socket.exists():
-                    if server.poll() is not None:
-                        raise RuntimeError(f"pulseaudio ended with status {server.returncode}")
-                    time.sleep(0.02)
-                for thread in Path(f"/proc/{server.pid}/task").iterdir():
-                    ask_for_real_time(int(thread.name), above=1)
-                devices = {"PULSE_SINK": "speaker", "PULSE_SOURCE": "mic"}
-                yield SoundServer({"PULSE_SERVER": f"unix:{socket}", **devices})
-            finally:
-                server.kill()
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(SoundServer(folder)) as server:
+        yield server
