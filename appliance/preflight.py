@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from appliance.audio import speex
 from appliance.audio.devices import check_devices, has_sound_card
+from appliance.dialogue.check import warnings as dialogue_warnings
 from appliance.errors import ApplianceError
 from appliance.models import locate, needed
 from appliance.models.needs import needed_extras, require_extra
@@ -43,6 +44,8 @@ def inspect(settings: Settings) -> Findings:
     for check in _check_data_folder, speex.library, lambda: open_engines(settings):
         with findings.noting():
             check()
+    with findings.noting():
+        findings.warnings += dialogue_warnings(settings)
     with findings.noting():
         findings.warnings += _check_sound(settings.audio)
     return findings

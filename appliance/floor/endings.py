@@ -37,7 +37,7 @@ SUBJECTS = _words("i we you they he she it that there")
 CONTRACTIONS = re.compile(r"(i|we|you|they|he|she|it|that|there|what|where|who|how|let)'\w+")
 COPULAS = _words("is are am was were")
 AUXILIARIES = COPULAS | _words("can could may might will would shall should do does did have has")
-NEED_AN_OBJECT = _words("want wanted need needed like have get make give bring take find prefer")
+NEED_AN_OBJECT = _words("want need like have get make give bring take find prefer")
 NEED_TWO_OBJECTS = _words("give get make tell show bring send book find")
 NEED_A_VERB = _words("wanna gonna gotta gimme")
 # These stand for an object that would otherwise have to follow: "what do you need".
@@ -85,6 +85,8 @@ def _ending(words: Sequence[str]) -> Ending:
         return Ending.HESITANT
     if last in DETERMINERS or last in NEED_A_VERB or CONTRACTIONS.fullmatch(last):
         return Ending.UNFINISHED
+    if last in ("it", "in") and before[-1:] == ["me"] and NEED_TWO_OBJECTS.intersection(before):
+        return Ending.HESITANT  # how the recogniser often spells "get me a" and "get me an"
     clause = _last_clause(before)
     for family, rule in _RULES:
         if last in family:
@@ -124,8 +126,10 @@ def _particle(clause: list[str], last: str) -> Ending:
         return Ending.AMBIGUOUS
     if clause[-1] in PHRASAL_VERBS or {"turn", "switch"}.intersection(clause[:-1]):
         return Ending.WHOLE if last != "without" else Ending.AMBIGUOUS
-    if clause[0] in COPULAS or clause[-1] in COPULAS or FRONTED.intersection(clause):
-        return Ending.AMBIGUOUS  # "is the doctor in", "what's on"
+    if clause[0] in COPULAS or clause[-1] in COPULAS or QUESTION_WORDS.intersection(clause):
+        return Ending.AMBIGUOUS  # "is the doctor in", "when must I pay by"
+    if FRONTED.intersection(clause):
+        return Ending.AMBIGUOUS  # "what's on"
     return Ending.UNFINISHED if len(clause) > 2 else Ending.HESITANT
 
 
@@ -146,9 +150,8 @@ def _auxiliary(clause: list[str], last: str) -> Ending:
         return Ending.WHOLE  # "tell me where it is"
     if clause[-1] in SUBJECTS:
         return Ending.WHOLE if clause[0] in ANSWERS and len(clause) == 2 else Ending.AMBIGUOUS
-    if last in COPULAS and not re.match(r"\d|(one|seven|eight|nine|ten|eleven)$", clause[-1]):
-        return Ending.UNFINISHED  # "my name is", but not "9 am"
-    return Ending.WHOLE
+    # Without "I" before it, "am" is a time of day.
+    return Ending.UNFINISHED if last in COPULAS - {"am"} else Ending.WHOLE
 
 
 def _verb(clause: list[str], last: str) -> Ending:

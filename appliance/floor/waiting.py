@@ -12,6 +12,7 @@ from appliance.settings.turns import TurnSettings
 # Smart Turn's probability crowds at both ends of its scale, so these marks do too.
 SURELY_GOING_ON, PROBABLY_GOING_ON, PROBABLY_OVER, SURELY_OVER = 0.02, 0.05, 0.8, 0.95
 EVEN = 0.5
+ANSWER_GOING_ON = 0.1  # it rates a third of lone yeses below even
 
 REMEMBERED_PAUSES = 5
 TELEPHONE_DIGITS = 10
@@ -22,6 +23,7 @@ YES_OR_NO = re.compile(
 )
 DIGIT_WORD = re.compile(r"zero|oh?|nought|one|two|three|four|five|six|seven|eight|nine")
 PAIR_WORD = re.compile(r"ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six|seven|eigh|nine)ty")
+YEAR_OR_ROUND = re.compile(r"((\d\d?,? )?(19|20)\d\d|\d+,000|\d00)\W*")
 SPELLING = re.compile(r"(\b[A-Z]\b[-., ]*){3}$")
 
 
@@ -40,7 +42,7 @@ def wait_after(
     """
     ending = ending_of(text)
     if _is_awaited_answer(text, ending, expectation):
-        return (settings.answer_ms if finished >= EVEN else settings.unsure_ms) / 1000
+        return (settings.unsure_ms if finished < ANSWER_GOING_ON else settings.answer_ms) / 1000
     dictation = _for_dictation(text, expectation, settings)
     wait = max(_for_words(ending, finished, settings), dictation)
     recent = pauses[-REMEMBERED_PAUSES:]
@@ -72,6 +74,8 @@ def _for_words(ending: Ending, finished: float, settings: TurnSettings) -> float
 def _is_awaited_answer(text: str, ending: Ending, expectation: Expectation) -> bool:
     said = " ".join(words_of(text))
     match expectation.kind:
+        case "anything":  # the language model asks questions too, and does not tell us
+            return said in ("yes", "yes please")
         case "yes or no":
             return YES_OR_NO.fullmatch(said) is not None
         case "value":
@@ -81,7 +85,6 @@ def _is_awaited_answer(text: str, ending: Ending, expectation: Expectation) -> b
         case "digits":
             whole = expectation.digits is not None and _count_digits(text) >= expectation.digits
             return whole and ending is Ending.WHOLE
-    return False
 
 
 def _for_dictation(text: str, expectation: Expectation, settings: TurnSettings) -> float:
@@ -111,6 +114,6 @@ def _count_digits(text: str) -> int:
 def _ends_in_part_of_number(text: str) -> bool:
     """Three digits or more, said one by one: not a price, a time or a year."""
     run = re.search(rf"(?<![\w$£€:.])((\d|\b({DIGIT_WORD.pattern})\b)[-, ]*)+\W*$", text.lower())
-    if not run or re.fullmatch(r"((19|20)\d\d|\d+,000|\d00)\W*", run[0]):
+    if not run or YEAR_OR_ROUND.fullmatch(run[0]):
         return False
     return 3 <= _count_digits(run[0]) < TELEPHONE_DIGITS

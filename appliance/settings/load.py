@@ -74,6 +74,8 @@ def _syntax_cure(cause: str, line: str, at_end: bool) -> str:
         return "retype the line, which holds an invisible character"
     if re.search("[\r\0]", line.rstrip()):
         return "save the file as UTF-8, with Unix or Windows line ends"
+    if line.startswith("```"):
+        return "remove the lines of backticks that were copied with the text"
     if "\\" in line:
         return "double each backslash, or put the text in 'single quotes'"
     if at_end:
