@@ -7,6 +7,7 @@ scores that nothing here needs.
 import ctypes
 import logging
 import os
+import time
 import weakref
 from collections.abc import Generator, Sequence
 from pathlib import Path
@@ -28,13 +29,18 @@ SLICE = 4  # tokens read between chances to cancel; the fast kernels take them i
 _MARKUP = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 
-def _free_cores() -> int:
-    """Cores that nothing else wants just now, this thread's included.
+def _threads_to_use(most: int) -> int:
+    """As many as there are cores that nothing else wants just now.
 
     Two threads that share a core with another engine are several times slower than one alone.
     """
-    runnable = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[0])
-    return max(1, len(os.sched_getaffinity(0)) - max(0, runnable - 1))
+    cores = len(os.sched_getaffinity(0))
+    for pause in (0, 0.0004, 0.0006):  # whoever was woken by the last token is soon done with it
+        time.sleep(pause)
+        others = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[0]) - 1
+        if cores - others >= min(most, cores):
+            break
+    return max(1, min(most, cores, cores - others))
 
 
 class Model:
@@ -136,7 +142,7 @@ class Context:
             batch.n_seq_id[index] = 1
             batch.seq_id[index][0] = 0
             batch.logits[index] = predict and index == len(tokens) - 1
-        threads = min(self._threads, _free_cores())
+        threads = _threads_to_use(self._threads)
         llama_cpp.llama_set_n_threads(self._handle, threads, threads)
         if code := llama_cpp.llama_decode(self._handle, batch):
             self._forget_after(0)

@@ -11,6 +11,7 @@ import numpy as np
 from appliance.engines.clauses import ends_sentence
 from appliance.engines.llama_context import Context, Model
 from appliance.engines.llama_prompt import Template, Window
+from appliance.engines.numerals import CURRENCIES
 from appliance.engines.protocols import Message
 from appliance.engines.reply_text import FILLER, conversation, most_tokens, shaped
 from appliance.errors import ApplianceError
@@ -21,6 +22,7 @@ _PLAUSIBLE = 2.5  # logits below the best token within which another may be draw
 _RUN = 3  # tokens that must match an earlier reply before going on with it is discouraged
 _REPEAT_PENALTY = 1.2  # logits, for each time that it went on that way
 _OPENING_PENALTY = 2.0  # the same for a sentence's first word, which decides most of the rest
+_LIST_PENALTY = 3.0  # for what starts a list, which is tedious to hear
 _BREVITY = 1.0  # logits in favour of stopping after a sentence
 
 
@@ -122,10 +124,13 @@ class _Chooser:
         if token in self._model.markup:
             return 2 * never
         piece = self._model.piece(token).decode(errors="replace")
-        if not text and (FILLER.fullmatch(piece.strip()) or not piece.strip()):
+        bare = piece.strip()
+        if not text and (FILLER.fullmatch(bare) or not (bare.isalnum() or bare in CURRENCIES)):
             return never
-        repeats = min(self._seen[(*self._run, piece.strip().lower())], 3)
-        if not self._run and piece.strip().isalpha():
+        if "\n" in piece or (not text and bare == "1"):
+            return _LIST_PENALTY
+        repeats = min(self._seen[(*self._run, bare.lower())], 4)
+        if not self._run and bare.isalpha():
             return _OPENING_PENALTY * repeats
         # Names, figures and the insides of words are spared, so that a fact can be said twice.
         return _REPEAT_PENALTY * repeats if piece[:1] == " " and piece[1:].islower() else 0

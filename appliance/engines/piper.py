@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from appliance import paths
 from appliance.engines.phonemes import PAUSES, phonemise
+from appliance.engines.piper_level import LEVEL, Leveller
 from appliance.engines.piper_stages import HOP, Frames, Network
 from appliance.engines.protocols import Speech, Word
 from appliance.engines.speakable import Speakable
@@ -20,14 +21,12 @@ from appliance.models import locate
 from appliance.settings.voice import VoiceSettings
 from appliance.sound import BLOCK, RATE, Samples, active_level, amplitude, block_power
 
-LEVEL_DB = -16
-_REVISION = 1  # raise it when the same text would sound different, to retire cached speech
+_REVISION = 2  # raise it when the same text would sound different, to retire cached speech
 # In frames of 12 ms: small to start soon, then larger to waste less on margins. Each is made while
 # the one before it plays, also on a slow board.
 _PIECES = (20, 20, 28, 36)
 _TAIL_FRAMES = 4  # the last sound fades for this long after its phoneme
-_QUIET = amplitude(LEVEL_DB - 30)
-_KNEE = 0.7
+_QUIET = LEVEL * amplitude(-30)
 _FADE = np.linspace(0, 1, 64, dtype=np.float32)
 _CALIBRATION = "Good morning, how can I help? The shop on the left is open until six."
 
@@ -46,10 +45,10 @@ class PiperVoice:
         self._speakable = Speakable(pronunciations)
         table = sorted((pronunciations or {}).items())
         self.identity = repr((_REVISION, self._network.fingerprint, self._scales.tolist(), table))
-        # One gain for the voice, so that no clause jumps out. Finding it warms the network.
-        self._gain = 1.0
+        # Measuring the voice's usual level also warms the network.
+        self._gain: float | None = None
         sample = np.concatenate([speech.audio for speech in self.speak(_CALIBRATION)])
-        self._gain = amplitude(LEVEL_DB) / active_level(sample)
+        self._gain = LEVEL / active_level(sample)
 
     def _read_description(self, path: Path) -> None:
         try:
@@ -104,13 +103,14 @@ class PiperVoice:
     def _pieces(self, sound: Frames, last: int) -> Iterator[Samples]:
         resampler = soxr.ResampleStream(self._rate, RATE, 1)
         left = int(last * self._per_frame)
+        level = Leveller(self._gain) if self._gain else np.copy
         start, sizes = 0, iter(_PIECES)
         while start < last:
             size = next(sizes, _PIECES[-1])
             end = start + size if last - start > size + 6 else last
             audio = resampler.resample_chunk(sound(start, end)[0], last=end == last)[:left]
             left -= len(audio)
-            audio = _limit(audio * self._gain)
+            audio = level(audio)
             if end == last:
                 audio[-len(_FADE) :] *= _FADE[::-1][-len(audio) :]
             yield audio
@@ -141,10 +141,3 @@ def _frame_spans(
 def _onset(audio: Samples) -> int:
     """One block before the sound starts."""
     return max(0, int(np.argmax(block_power(audio) > _QUIET**2)) - 1) * BLOCK
-
-
-def _limit(audio: Samples) -> Samples:
-    """Round off the rare peak that would clip."""
-    room = 0.98 - _KNEE
-    kept = np.clip(audio, -_KNEE, _KNEE)
-    return np.asarray(kept + room * np.tanh((audio - kept) / room), np.float32)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
-from appliance.engines.clauses import split_clauses
+from appliance.engines.clauses import ends_sentence, split_clauses
 from appliance.engines.protocols import Message
 
 INTERRUPTED = "\u2014"
@@ -46,6 +46,7 @@ def shaped(pieces: Generator[str, None, None], words: int) -> Generator[str, Non
             for part in re.findall(r"\s*\S+|\s+", piece) or [""]:
                 over = len(text.split()) - words
                 if over >= 0 and part[:1].isspace() and _sentence_over(text, part):
+                    yield "" if ends_sentence(text) else "."
                     return
                 at_comma = over >= words // 2 and part in (",", ";") and text[-1].isalpha()
                 if at_comma or (over >= words + 10 and part[:1].isspace()):

@@ -8,9 +8,10 @@ import pytest
 from appliance.engines import piper
 from appliance.engines.phonemes import phonemise
 from appliance.engines.piper import PiperVoice
+from appliance.engines.piper_level import Leveller
 from appliance.errors import ApplianceError
 from appliance.models import locate
-from appliance.sound import RATE, active_level, decibels
+from appliance.sound import RATE, active_level, amplitude, decibels
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +65,18 @@ def test_speech_is_steady_trimmed_and_in_short_stretches(voice):
     assert np.abs(audio).max() < 1
 
 
+@pytest.mark.parametrize("off_db", [-4, 4])
+def test_a_loud_or_soft_clause_glides_to_the_level(off_db):
+    leveller = Leveller(usual_gain=2)
+    steady = np.full(RATE // 4, amplitude(-16 + off_db) / 2, np.float32)
+    audio = np.concatenate([leveller(steady) for _ in range(10)])
+    assert level(audio) == pytest.approx(-16, abs=1.7)
+    assert np.abs(np.diff(audio)).max() < 1e-4
+
+
 def test_pieces_join_into_what_one_run_gives(voice, monkeypatch):
     clause = "The kitchen closes at ten."
+    monkeypatch.setattr(voice, "_gain", None)
     pieces, _ = whole(voice, clause)
     monkeypatch.setattr(piper, "_PIECES", (10_000,))
     at_once, _ = whole(voice, clause)

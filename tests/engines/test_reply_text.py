@@ -34,6 +34,7 @@ def test_a_long_reply_ends_with_its_sentence():
 
 
 def test_a_sentence_that_runs_on_is_closed():
+    assert shape("- tea\n" * 50, 5) == "- tea\n- tea\n- tea."
     assert shape("and so on, " * 50, 5) == "and so on, and so on, and so on."
     assert shape("on " * 500, 5) == "on " * 19 + "on."
 
