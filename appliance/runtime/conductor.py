@@ -123,8 +123,9 @@ class Conductor:
             self._responder.discard()
             self._responder.read_ahead(utterance.text_so_far())
             return None
-        self._responder.draft(said, utterance.over)
-        over = self._turn_end.is_over(said, self.conversation.expectation)
+        step = self._responder.draft(said, utterance.over)
+        commits = step is not None and step.irreversible
+        over = self._turn_end.is_over(said, self.conversation.expectation, commits)
         return Cue.TURN_OVER if over else None
 
     def _while_replying(self) -> Cue | None:

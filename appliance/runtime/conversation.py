@@ -22,6 +22,10 @@ class Step(NamedTuple):
     def speech(self) -> Say | Chat | None:
         return next((effect for effect in self.effects if isinstance(effect, Say | Chat)), None)
 
+    @property
+    def irreversible(self) -> bool:
+        return any(getattr(effect, "irreversible", False) for effect in self.effects)
+
 
 class Conversation:
     def __init__(self, dialogue: Dialogue, ports: Ports, on_new_visit: Callable[[], None]) -> None:
@@ -43,10 +47,7 @@ class Conversation:
         last = self._last
         if last is None or not isinstance(last.event, Turn) or last.after is not self.state:
             return False
-        return not any(
-            isinstance(effect, VisitEnded) or getattr(effect, "irreversible", False)
-            for effect in last.effects
-        )
+        return not last.irreversible and VisitEnded() not in last.effects
 
     def attempt(self, event: Event) -> Step:
         return Step(event, self.state, *self.dialogue.step(self.state, event))

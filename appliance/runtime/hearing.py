@@ -129,10 +129,14 @@ class Hearing:
         if piece.end is not None and end > piece.end:
             return  # the piece was cut shorter meanwhile
         whole = end == piece.end or end >= piece.last_voice + self._early
+        if reading.speech < 0.5 and piece.early is Verdict.WORDS and piece.reading.speech > 0.9:
+            reading = piece.reading  # a sentence does not turn into a noise: this reading failed
         piece.reading, piece.read_to = reading, end
         piece.level_db = speech_level(self.tape.voice_levels(piece.onset - 1, end) or [-100.0])
         if end > piece.resumed:
-            piece.early = self._judge(utterance, piece, ended=False)
+            early = self._judge(utterance, piece, ended=False)
+            # Many a sentence starts like a backchannel: only its ending there makes it one.
+            piece.early = Verdict.UNDECIDED if early is Verdict.BACKCHANNEL else early
         if whole:
             piece.final = self._judge(utterance, piece, ended=True)
         self._ports.note(

@@ -35,12 +35,14 @@ class TurnEnd:
         sound = tape.sound(max(utterance.pieces[0].start, end - _HEARS_BACK), end)
         self._dispatch.start(LaneName.TURN, DetectEnd(sound), self._take_probability)
 
-    def is_over(self, said: Said, expectation: Expectation) -> bool:
+    def is_over(self, said: Said, expectation: Expectation, commits: bool) -> bool:
         if self._hearing.exhausted:
             return True
         if self._finished is None:
             return False
         self.wait = wait_after(said.text, self._finished, expectation, self._pauses, self._settings)
+        if commits:
+            self.wait = max(self.wait, self._settings.commit_ms / 1000)
         silence = (self._hearing.tape.now - said.last_voice) * BLOCK_SECONDS + _ALREADY_SILENT
         return silence >= self.wait
 

@@ -20,6 +20,8 @@ class TurnSettings(Section):
     """The wait after "um", "and", or a word that seldom ends a sentence."""
     unfinished_ms: int = Field(4400, ge=0, le=10_000)
     """The wait after a clearly unfinished phrase, or in the middle of a number of known length."""
+    commit_ms: int = Field(800, ge=0, le=10_000)
+    """The least wait after a yes that commits an action, in case a "but" follows."""
     patience: float = Field(1.2, ge=0, le=3)
     """A visitor who keeps pausing is given this many times their usual pause. 0 turns that off."""
     early_ms: int = Field(40, ge=10, le=1000)

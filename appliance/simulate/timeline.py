@@ -20,16 +20,18 @@ _FLOOR_COLOURS = {
     "yielding": "#f0a030",
 }
 _ROW_SECONDS = 20
+_ROW_LETTERS = 170
 
 
 def draw_timeline(performance: Performance, path: Path) -> None:
     sim = performance.simulation
     start = max(0.0, performance.acted[0].start - 0.5) if performance.acted else 0.0
     rows = int((sim.now - start) // _ROW_SECONDS) + 1
+    width = (sim.now - start) / rows
     figure = Figure(figsize=(12, 2.5 * rows + 0.4), layout="constrained")
     for row, axes in enumerate(figure.subplots(rows, squeeze=False)[:, 0]):
-        left = start + row * _ROW_SECONDS
-        axes.set(xlim=(left, left + _ROW_SECONDS), ylim=(-2.5, 2.1), xlabel="")
+        left = start + row * width
+        axes.set(xlim=(left, left + width), ylim=(-2.3, 2.1))
         axes.set_yticks([0.7, 0, -0.7], ["microphone", "floor", "loudspeaker"])
         axes.tick_params(axis="y", length=0)
         axes.xaxis.set_major_formatter("{x:g} s")
@@ -74,6 +76,8 @@ def _write_words(axes: Axes, performance: Performance) -> None:
 def _label(axes: Axes, start: float, end: float, height: float, text: str, side: str) -> None:
     left, right = axes.get_xlim()
     if left <= start < right:
-        width = max(14, int((min(end, right) - start) * 8))
+        per_second = _ROW_LETTERS / (right - left)
+        start = min(start, right - min(len(text), 30) / per_second)
+        width = max(18, int((min(end, right) - start) * per_second))
         lines = textwrap.fill(text, width, max_lines=5, placeholder="…")
         axes.text(start, height, lines, va=side, fontsize=8.5, parse_math=False, in_layout=False)
