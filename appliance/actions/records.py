@@ -76,7 +76,8 @@ class Records:
         """Close what the last run left open. An action that had begun is never run again."""
         with self._database as database:
             (since,) = database.execute(
-                "SELECT max(at) FROM records WHERE live AND status = 'running' AND confirmation_heard"
+                "SELECT max(at) FROM records "
+                "WHERE live AND status = 'running' AND confirmation_heard"
             ).fetchone()
             database.execute(
                 "UPDATE records SET live = 0, detail = 'the appliance stopped', status = CASE "

@@ -12,7 +12,7 @@ from appliance.settings.actions import Action
 
 
 def send_request(action: Action, payload: bytes, key: str) -> Reply:
-    """Until the connection stands nothing can have been done. After that, silence proves nothing."""
+    """Until it connects, nothing can have been done. After that, silence proves nothing."""
     deadline = time.monotonic() + action.timeout_s
     address = urlsplit(action.url)
     secure = address.scheme == "https"

@@ -1,5 +1,6 @@
 """`appliance chat`: the dialogue without a sound card."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -94,7 +95,7 @@ def command(settings: Settings, as_json: bool) -> None:
 
 
 def _lines() -> Iterator[str]:
-    lines = click.get_text_stream("stdin", "utf-8-sig", "replace")
+    lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace")
     while True:
         if sys.stdin.isatty():
             click.echo("> ", nl=False, err=True)

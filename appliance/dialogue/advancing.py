@@ -53,10 +53,10 @@ def resume(move: Move) -> None:
     if not move.visit.drafts or move.visit.waiting:
         return
     question, confirmation = move.visit.question, move.draft.read_back
-    if confirmation and confirmation.frozen:
-        offer_to_go_back(move)
-    elif question and question.kind in ("slot", "which slot", "change"):
+    if question and question.kind in ("slot", "which slot", "change"):
         move.ask(question)
+    elif confirmation and confirmation.frozen:
+        offer_to_go_back(move)
     else:
         advance(move)
 
@@ -134,7 +134,7 @@ def _refuse(move: Move, slot: Slot, result: Result) -> None:
             if given.slot == slot
             for o in given.options
         ]
-        read = [offer] if offer in read or slot.type == "text" else read  # type: ignore[list-item]
+        read = [offer] if offer in read or slot.type == "text" else read
         offers += [option for option in read[:1] if in_range(slot, option, move.now.date())]
     if offers:
         doubt(move, options_question(move, slot, offers[:MOST_OFFERS], move.wording.offer))

@@ -22,6 +22,10 @@ _FOLLOWS = (
     r"^(?:\W*\b(?:and|no|nope|sorry|but|okay|ok|oh|wait|actually|thanks|so|um|uh|or|"
     r"i meant?|i said|(?:what|how) about)\b)*\W*"
 )
+_ALREADY_MADE = (
+    r"(?<!can )(?<!may )(?<!could )\b(?:i|we)(?:'ve)? (?:already )?(?:have|had|got|made) an? "
+    r"(?:\S+ ){0,2}(?:booking|reservation|appointment|order)|\b(?:i|we) (?:\w+ )?(?:booked|ordered)"
+)
 _EVIDENCE = {"choice": 0.3, "date": 0.1, "time": 0.14, "number": 0.2, "duration": 0.12}
 
 
@@ -38,7 +42,8 @@ def find(move: Move, text: str) -> tuple[list[Topic], str]:
         return [pick], pick.ask[0]
     ranked, whole = _follow_up(move, text, bool(offered))
     if ranked is None:
-        ranked, whole = topics.rank(text, today, _evidence(move, text)), text
+        bonus = {form.name: _evidence(move, text, form) for form in move.settings.forms}
+        ranked, whole = topics.rank(text, today, bonus), text
     return [candidate.topic for candidate in topics.best(ranked, whole, today)], whole
 
 
@@ -79,23 +84,21 @@ def _follow_up(move: Move, text: str, offered: bool) -> tuple[list[Candidate] | 
     return (helped, whole) if helped else (None, text)
 
 
-def _evidence(move: Move, text: str) -> dict[str, float]:
+def _evidence(move: Move, text: str, form: Form) -> float:
     """A sentence full of a form's values is likely to be asking for that form."""
-    bonus = {}
-    for form in move.settings.forms:
-        understood = understand(text, Context(form, move.knowledge.menus[form.name], move.now))
-        weights = [
-            _EVIDENCE.get(given.slot.type, 0.08) * (1 if given.slot.required else 0.6)
-            for given in understood.given
-            if given.options
-        ]
-        # Words that the form has no use for speak against it: "how much is a latte?"
-        foreign = foreign_words(understood.rest, form)
-        asks_fact = intents.is_question(text) and bool(
-            foreign or search(r"\b(?:how much|what)", text)
-        )
-        bonus[form.name] = -0.1 if asks_fact and weights else sum(weights) / (1 + len(foreign) / 4)
-    return bonus
+    understood = understand(text, Context(form, move.knowledge.menus[form.name], move.now))
+    slots = [given.slot for given in understood.given if given.options or given.impossible]
+    if not slots or search(_ALREADY_MADE, text):
+        return 0
+    # Words that the form has no use for speak against it: "how much is a latte?"
+    foreign = foreign_words(understood.rest, form)
+    if intents.is_question(text) and (foreign or search(r"^(?:how much|what)\b", text)):
+        return 0 if len(slots) > 1 else -0.1
+    weight = sum(_EVIDENCE.get(slot.type, 0.08) * (1 if slot.required else 0.6) for slot in slots)
+    own = len(understood.rest) - len(foreign)
+    if len(foreign) < own + any(slot.required for slot in slots):
+        weight += 0.3
+    return weight / (1 + len(foreign) / 4)
 
 
 def foreign_words(rest: Sequence[str], form: Form) -> list[str]:

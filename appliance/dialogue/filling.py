@@ -46,7 +46,7 @@ def take(move: Move, understood: Understanding) -> None:
     before = move.draft.values
     for given in understood.given:
         if given.slot.type == "digits" and given.options:
-            _take_digits(move, given)
+            _take_digits(move, given, understood.correcting)
         else:
             _take_one(move, given)
     for written, slots in understood.unplaced:
@@ -106,7 +106,7 @@ def _deny(move: Move, given: Given) -> None:
             move.say(fill(move.wording.removed, label=slot.spoken))
 
 
-def _take_digits(move: Move, given: Given) -> None:
+def _take_digits(move: Move, given: Given, correcting: bool) -> None:
     slot, digits = given.slot, str(given.options[0])
     least, _ = bounds(slot)
     partial, whole = move.draft.partial_digits, given.amends or move.draft.values.get(slot.name)
@@ -114,6 +114,8 @@ def _take_digits(move: Move, given: Given) -> None:
     asked_anew = question and question.slot == slot.name and not given.amends
     if len(digits) < least and partial and not digits.startswith(partial):
         digits = partial + digits
+    elif len(digits) < least and whole and question and not (question.heard or correcting):
+        digits = f"{whole}{digits}"  # they had only paused
     elif len(digits) < min(least, 5) and whole and not asked_anew:
         digits = str(whole)[: -len(digits)] + digits  # "no, it ends in 4 3"
     move.amend(partial_digits=digits if len(digits) < least else "")

@@ -59,9 +59,9 @@ def _asked_slot(move: Move) -> Slot | None:
 def _context(move: Move, asked: str | None = None) -> Context:
     slot, draft = _asked_slot(move), move.draft
     asked = asked or (slot.name if slot else "")
-    return Context(
-        move.form, move.knowledge.menus[draft.form], move.now, draft.values, asked, draft.recent
-    )
+    menus = move.knowledge.menus[draft.form]
+    broke_in = move.visit.question is not None and not move.visit.question.heard
+    return Context(move.form, menus, move.now, draft.values, asked, draft.recent, broke_in)
 
 
 def take_turn(move: Move, turn: Turn, text: str) -> bool:

@@ -50,6 +50,7 @@ class Context:
     values: Values = field(default_factory=dict)
     asked: str = ""
     recent: tuple[str, ...] = ()
+    broke_in: bool = False  # before the last reply had got to its question
 
     def slots(self, *types: str) -> list[Slot]:
         return [slot for slot in self.form.slots if slot.type in types]
@@ -170,7 +171,9 @@ class Scanner:
         length = len(str(found.options[0]))
         if slot.name == self.context.asked:
             return length > 4 or not self.correcting or bool(self.mentions)
-        return length > 3 and slot.name in self.context.recent and ":" not in self.rest
+        alone = not words(blank(self.rest, found.start, found.end))
+        goes_on = alone and self.context.broke_in and self.context.recent == (slot.name,)
+        return goes_on or (length > 3 and slot.name in self.context.recent and ":" not in self.rest)
 
     def _listed(self, least: float, least_words: int = 1, only: str | None = None) -> None:
         """Where choices overlap the longest wins, so "medium roast" is not the size "medium"."""

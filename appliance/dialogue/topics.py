@@ -10,6 +10,7 @@ import numpy as np
 from appliance.dialogue.english.specifics import Specifics, specifics, subject_of
 from appliance.dialogue.english.text import words
 from appliance.dialogue.meanings import Embed, Meanings, plain
+from appliance.dialogue.phrasing import Phrasing
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
 
@@ -19,6 +20,8 @@ _CLOSE = 0.025
 _SAME_BUT_FOR_SUBJECT = 0.12
 _SUBJECT_NAMED = 0.08
 _TWINS = 0.93
+_PHRASING = 0.2
+_LENGTH = 0.04
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Topics:
         self._threshold = threshold
         self._embed = embed
         self._meanings = Meanings([topic.ask for topic in topics], learn)
+        self._phrasing = Phrasing([topic.ask for topic in topics])
         self._subjects = [subject_of(t.ask, t.say) if isinstance(t, Answer) else {} for t in topics]
         self._forms = {t.name: index for index, t in enumerate(topics) if isinstance(t, Form)}
         self._verbatim: dict[str, list[int]] = defaultdict(list)
@@ -54,6 +58,10 @@ class Topics:
         if exact := self._verbatim.get(" ".join(words(text))):
             return [Candidate(index, self.all[index], 2.0) for index in exact]
         fit, score = self._meanings.scores(self._embed(plain(text)))
+        phrasing = _PHRASING * self._phrasing.scores(text)
+        # Every further detail in a sentence takes it a little further from any wording.
+        fit += phrasing + _LENGTH * np.log(np.clip(len(words(text)), 5, 20) / 9)
+        score += phrasing
         for name, amount in (bonus or {}).items():
             fit[self._forms[name]] += amount
             score[self._forms[name]] += amount / 2
@@ -109,6 +117,6 @@ def _agreement(subject: Specifics, asked: Specifics, said: frozenset[str]) -> in
                 return None
         elif values & asked.get(kind, frozenset()):
             named += 1
-        elif kind in asked:
+        elif kind in asked or (kind == "when" and "day" in asked):
             return None
     return named

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from appliance.dialogue.english.text import Value, content_words, search, words
 from appliance.dialogue.figures import assign_figures
 from appliance.dialogue.mentions import CORRECTING, Context, Mention, Scanner, names_of
 from appliance.settings.forms import Slot
 
-_SMALL = r"(?: (?:on|at|for|the|a|an|any|it|that|in|do|make|want|need|have|come|under|with|my|say|mean))*"
+_SMALL = (
+    r"(?: (?:on|at|for|the|a|an|any|it|that|in|do|make|want|need|have|come|under|with|my|say|"
+    r"mean))*"
+)
 _DENIED = (
-    r"\b(?:not|instead of|rather than|without|can't|cannot|don't|didn't|isn't|hold|skip|remove|"
+    r"\b(not|instead of|rather than|without|can't|cannot|don't|didn't|isn't|hold|skip|remove|"
     rf"drop|forget|leave out|take (?:out|off)|except|cancel){_SMALL} $"
 )
 _DENIED_AFTER = r"^ (?:is wrong|is no good|(?:doesn't|won't) (?:work|do)|isn't (?:right|good))"
@@ -74,7 +78,7 @@ def _settle(slot: Slot, mentions: Sequence[Mention], scanner: Scanner) -> Given:
     if not standing:
         return Given(slot, (False,)) if slot.type == "yes/no" else Given(slot, (), denied)
     options, amends = standing[0].options, ""
-    for earlier, found in zip(standing, standing[1:], strict=False):
+    for earlier, found in pairwise(standing):
         gap = scanner.rest[earlier.end : found.start]
         if search(CORRECTING, gap) or (search(r"\bto\b", gap) and scanner.correcting):
             amends = str(options[0]) if slot.type == "digits" else ""
@@ -93,9 +97,12 @@ def _continued(first: str, second: str) -> str:
 
 def _is_denied(slot: Slot, mention: Mention, scanner: Scanner) -> bool:
     before, after = scanner.rest[: mention.found.start], scanner.rest[mention.found.end :]
-    if (search(_DENIED, before) and not search(r"\bwhy not\b", before)) or search(
-        _DENIED_AFTER, after
-    ):
+    denial = search(_DENIED, before)
+    # In a form that cancels things, "cancel the tea timer" gives the name.
+    requests = {word for wording in scanner.context.form.ask for word in words(wording)[:1]}
+    if denial and denial[1].lower() not in requests and not search(r"\bwhy not\b", before):
+        return True
+    if search(_DENIED_AFTER, after):
         return True
     if not search(r"\bno $", before) or slot.type not in ("choice", "yes/no"):
         return False

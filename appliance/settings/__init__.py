@@ -1,6 +1,6 @@
 """The settings file: one TOML file in which every key is optional."""
 
-from typing import Annotated, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
@@ -21,9 +21,9 @@ from appliance.settings.wording import Wording
 
 class Settings(Section):
     agent: AgentSettings = AgentSettings()
-    answers: Annotated[tuple[Answer, ...], Field(alias="answer")] = ()
-    forms: Annotated[tuple[Form, ...], Field(alias="form")] = ()
-    actions: Annotated[dict[str, Action], Field(alias="action")] = {}
+    answers: tuple[Answer, ...] = Field(default=(), alias="answer")
+    forms: tuple[Form, ...] = Field(default=(), alias="form")
+    actions: dict[str, Action] = Field(default={}, alias="action")
     handover: Handover | None = None
     wording: Wording = Wording()
     audio: AudioSettings = AudioSettings()

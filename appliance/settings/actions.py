@@ -34,7 +34,7 @@ class Action(Section):
     """Where to send an HTTP request. The values go in its JSON body."""
     method: Literal["POST", "PUT", "PATCH", "DELETE", "GET"] = "POST"
     """A GET has no body, and so gets no values."""
-    headers: dict[HeaderName, HeaderValue] = {}
+    headers: dict[HeaderName, HeaderValue] = Field(default={})
     """Further HTTP headers."""
     token_file: SettingsPath | None = None
     """A file that holds a bearer token. It is read at each request."""
@@ -44,7 +44,7 @@ class Action(Section):
     """Where the {result} is in a JSON reply, as keys joined by dots. By default, all of it."""
     timer: Literal["start", "cancel", "list"] | None = None
     """Works the device's own timers, with the slots `duration` and `name`."""
-    timeout_s: float = Field(5, gt=0, le=60)
+    timeout_s: float = Field(default=5, gt=0, le=60)
     """How long it may take."""
 
     @property

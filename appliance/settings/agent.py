@@ -29,9 +29,9 @@ class AgentSettings(Section):
     """A CSV file of further answers, with the columns `ask` and `say`."""
     unmatched: Text | None = None
     """An action that gets each turn that nothing matches, as `text`. Its result is spoken."""
-    match_threshold: float = Field(0.48, gt=0, lt=1)
+    match_threshold: float = Field(default=0.463, gt=0, lt=1)
     """How near in meaning a question must be. Higher gives fewer wrong answers, and fewer right."""
-    visit_ends_after_s: float = Field(45, ge=5, le=3600)
+    visit_ends_after_s: float = Field(default=45, ge=5, le=3600)
     """Silence after which the next voice is a new visitor."""
 
 

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -48,7 +48,7 @@ class Slot(Section):
     """A CSV file of further choices. It is read again when it changes."""
     column: Text | None = None
     """The heading of that file's column of choices. By default the slot's name."""
-    synonyms: dict[str, Texts] = {}
+    synonyms: dict[str, Texts] = Field(default={})
     """Other words for a choice."""
     amounts: Texts = ()
     """Words that may come before a choice and become part of the value: "a dash of"."""
@@ -122,7 +122,7 @@ class Form(Section):
     """What it is called aloud and in records: "booking"."""
     ask: Texts = Field(min_length=1)
     """Example phrases that open it."""
-    slots: Annotated[tuple[Slot, ...], Field(alias="slot")] = ()
+    slots: tuple[Slot, ...] = Field(default=(), alias="slot")
     """Its values, in the order in which they are asked for."""
     confirm: Text | None = None
     """The read-back, with a {place} for every slot. By default a list of them."""

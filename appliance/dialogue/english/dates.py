@@ -23,7 +23,7 @@ _UNITS = {"day": 1, "week": 7, "fortnight": 14}
 _COUNT = r"(?P<count>\d{1,3}|a|a couple of) (?P<unit>day|week|fortnight)s?"
 _NOT_A_DATE = (
     r"(?! (?:name|thoughts?|time|floor|1|option|choice|class|birthday|anniversary|of all|"
-    r"available|street|avenue|person|table|digit|letter|number)\b)"
+    rf"available|street|avenue|person|table|digit|letter|number|{_FULL_WEEKDAY} (?:of|in))\b)"
 )
 
 Reader = Callable[[re.Match[str], date, date | None], list[date]]
@@ -141,6 +141,16 @@ def _weekday(match: re.Match[str], today: date, current: date | None) -> list[da
     return [coming]
 
 
+def _weekday_of_month(match: re.Match[str], today: date, _: date | None) -> list[date]:
+    ahead = int((match["which"] or "").lower() == "next")
+    if match["month"]:
+        ahead = (_index(MONTHS, match["month"]) + 1 - today.month) % 12
+    year, month = divmod(today.year * 12 + today.month - 1 + ahead, 12)
+    days = _valid(*((year, month + 1, day) for day in range(1, 32)))
+    days = [day for day in days if day.weekday() == _index(WEEKDAYS, match["weekday"])]
+    return [days[int(match["place"][0]) - 1 if match["place"][0].isdigit() else -1]]
+
+
 def _weekend(match: re.Match[str], today: date, _: date | None) -> list[date]:
     saturday = today + timedelta(5 - today.weekday() + 7 * bool(search("next", match[0])))
     return [day for day in (saturday, saturday + timedelta(1)) if day >= today]
@@ -174,6 +184,11 @@ _PATTERNS: tuple[tuple[str, Reader], ...] = (
         rf"{_LEAD}(?<!\ba )(?<!\b1 )(?<!my )(?P<day>\d\d?)(?:st|nd|rd|th)\b{_NOT_A_DATE}"
         r"(?: of (?P<which>this|next) month)?",
         _day_of_month,
+    ),
+    (
+        rf"\b(?:the )?(?P<place>last|[1-4](?:st|nd|rd|th)) (?P<weekday>{_FULL_WEEKDAY}) (?:of|in) "
+        rf"(?:(?P<which>the|this|next) month|{_MONTH})",
+        _weekday_of_month,
     ),
     (r"\b(?:the )?day after tomorrow\b", _days_ahead(2)),
     (r"\b(?:tomm?orr?ow|tmrw?)\b", _days_ahead(1)),

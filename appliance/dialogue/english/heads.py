@@ -18,7 +18,8 @@ _ALL = "people|persons?|ppl|pax|folks|heads|covers|seats|places|of us|of them|to
 _KIND = r"(?:(?!and\b|for\b|at\b|with\b|plus\b|on\b|to\b)[a-z]+ )?"
 _OWNER = r"(?:my|our|his|her|their)"
 _GROUP = (
-    rf"\b(?:(?:{_OWNER} )?(?P<count>\d+) (?:of {_OWNER} )?(?P<noun>{_KIND}(?:{_MANY}|{_ONE}|couples?)|"
+    rf"\b(?:(?:{_OWNER} )?(?P<count>\d+) (?:of {_OWNER} )?"
+    rf"(?P<noun>{_KIND}(?:{_MANY}|{_ONE}|couples?)|"
     rf"(?:total |more |other )?(?:{_ALL}))|"
     rf"(?P<pair>(?:{_OWNER} )?(?:parents|grandparents|twins)|(?:a|as a) couple(?! of)|both of us)|"
     rf"(?P<vague>(?:{_OWNER}|some|a few) {_KIND}(?:{_MANY}|family))|"
@@ -27,7 +28,8 @@ _GROUP = (
 )
 _JOIN = r"[, ]*(?:(?:and|plus|with|\+|along with|as well as|and also)[, ]*)?"
 _TOTAL = (
-    r"\b(?:(?:party|group|family|total|table|booking|reservation) of|(?:party|group) size (?:is|of|to)|"
+    r"\b(?:(?:party|group|family|total|table|booking|reservation) of|"
+    r"(?:party|group) size (?:is|of|to)|"
     r"there (?:are|will be|'ll be|should be)|we(?: are|'re| will be|'ll be)|us|seats?|"
     r"accomm?odate|fit(?: in)?) (?:about |around |only |just |now |all )?(\d+)\b(?![:.]\d)"
     r"|\b(\d+) (?:total|altogether)\b"

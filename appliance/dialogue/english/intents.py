@@ -139,11 +139,16 @@ def asks_to_go_on(text: str) -> bool:
 
 
 def cancels(text: str, form: str = "") -> bool:
-    thing = rf"(?:it|that|this|everything|(?:the|my|this|that|our) (?:whole )?(?:\w+ing|order|reservation|request|table|{re.escape(form.lower())}))"
+    thing = (
+        r"(?:it|that|this|everything|(?:the|my|this|that|our) (?:whole )?"
+        rf"(?:booking|thing|order|reservation|request|table|{re.escape(form.lower())}))"
+    )
     return _is_only(
-        rf"{_ASKING}?(?:please )?(?:cancel|forget(?: about)?|scrap|abort|undo|drop)(?: {thing})?(?: all)?|"
+        rf"{_ASKING}?(?:please )?(?:cancel|forget(?: about)?|scrap|abort|undo|drop)"
+        rf"(?: {thing})?(?: all)?|"
         rf"never ?mind(?: {thing})?|call it off|quit|leave it|don't bother|"
-        rf"(?:i )?(?:don't|do not) (?:want|need|book|order|send|do) (?:{thing}|to \w+|anything|a table)"
+        rf"(?:i )?(?:don't|do not) (?:want|need|book|order|send|do) "
+        rf"(?:{thing}|to \w+|anything|a table)"
         r"(?: any ?more| after all)?",
         text,
         rf"(?:{_PADDING}|no|wait|stop|yes|you know what|i(?:'ve)? changed my mind|(?:good ?)?bye)",
@@ -186,9 +191,12 @@ def is_frustrated(text: str) -> bool:
         search(
             r"\b(?:fuck\w*|shit\w*|bullshit|damn(?:it|ed)?|dammit|goddamn\w*|crap|wtf|bloody hell|"
             r"piss(?:ed)? off|for (?:god|christ|goodness)'?s? sake|useless|ridiculous|stupid|idiot|"
-            r"frustrat\w+|annoy(?:ed|ing)|fed up|i give up|waste of (?:my )?time|i'm (?:so |getting )?angry|"
-            r"(?:you're|you are) not (?:listening|helping|understanding)|you (?:aren't|never) listen\w*|"
-            r"you don't (?:understand|listen)|this (?:isn't|is not) (?:working|helping)|how many times)\b",
+            r"frustrat\w+|annoy(?:ed|ing)|fed up|i give up|waste of (?:my )?time|"
+            r"i'm (?:so |getting )?angry|"
+            r"(?:you're|you are) not (?:listening|helping|understanding)|"
+            r"you (?:aren't|never) listen\w*|"
+            r"you don't (?:understand|listen)|"
+            r"this (?:isn't|is not) (?:working|helping)|how many times)\b",
             text,
         )
     )
@@ -215,7 +223,8 @@ def is_question(text: str) -> bool:
     )
     return bool(
         re.match(
-            r"(?!(?:what|how)(?:'s)? (?:about|if)\b)(?:wh(?:at|en|ere|ich|o|y)(?:'s)?|how|is|are|does|"
+            r"(?!(?:what|how)(?:'s)? (?:about|if)\b)(?:wh(?:at|en|ere|ich|o|y)(?:'s)?|"
+            r"how|is|are|does|"
             r"do (?:you|i|we)|will (?:you|there)|have you|(?:can|could) you tell)\b",
             said,
         )

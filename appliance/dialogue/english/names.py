@@ -12,7 +12,8 @@ _WORD = r"[^\W\d_][^\W\d_']*(?:'[^\W\d_]{2,})?"
 _SURE_CUE = (
     r"\b(?:(?:sur)?names?(?:'s)?(?: for the \w+| on (?:the \w+|it))?"
     r"(?:,? (?:is|was|of|to|as|will be|would be|should be|it's|is actually))?|"
-    r"call me|known as|go by|i'm called|(?:it|that|\w+ing|reservation|table|me|us|book) under)[,:]? "
+    r"call me|known as|go by|i'm called|"
+    r"(?:it|that|\w+ing|reservation|table|me|us|book) under)[,:]? "
 )
 _LIKELY_CUE = r"\b(?:under|i am|i'm|this is|it's|it is|for|make it|make that|not)[,:]? "
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "doctor", "professor"})
@@ -92,7 +93,10 @@ def _said(text: str, asked: bool) -> Iterator[Found]:
     if not found:
         first = re.match(r"(?i:(?:hi|hello|hey)\W+)?", text)
         name = _name_at(text, first.end() if first else 0)
-        if name and search(r"^ (?:here|speaking|is (?:the|my) name)\b", text[name.end :]):
+        after = r"^ (?:here|speaking|is (?:the|my) name)\b"
+        if name and " " in str(name.options[0]) and not text.isupper():
+            after += r"|^, "
+        if name and search(after, text[name.end :]):
             found = [name]
     if not found and asked:
         found = _whole_reply(text)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import jellyfish
 from rapidfuzz import fuzz, process
 
-from appliance.dialogue.english.text import FUNCTION_WORDS, normalise, unaccented
+from appliance.dialogue.english.text import FUNCTION_WORDS, content_words, normalise, unaccented
 
 ALIKE = 0.8
 ALIKE_WHEN_ASKED = 0.68
@@ -47,6 +47,13 @@ def _likeness(heard: str, listed: str) -> float:
     return min(0.97, (spelling + sound) / 2 - short)
 
 
+def _only_pads(hit: Hit, exact: Hit, text: str) -> bool:
+    """ "Some milk" is milk, however much it sounds like soy milk."""
+    if hit.likeness == 1 or not hit.start <= exact.start < exact.end <= hit.end:
+        return False
+    return not content_words(f"{text[hit.start : exact.start]} {text[exact.end : hit.end]}")
+
+
 class Phrasebook:
     def __init__(self, phrases: Mapping[str, Iterable[str]]) -> None:
         """`phrases` gives the values for which each phrase may stand."""
@@ -72,7 +79,8 @@ class Phrasebook:
                 hit = self._best(words[first : last + 1], *span)
                 if hit and hit.likeness >= least:
                     hits.append(hit)
-        return hits
+        exact = [hit for hit in hits if hit.likeness == 1]
+        return [hit for hit in hits if not any(_only_pads(hit, sure, text) for sure in exact)]
 
     def _best(self, words: list[str], start: int, end: int) -> Hit | None:
         heard = _letters(words)

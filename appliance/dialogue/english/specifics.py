@@ -16,6 +16,7 @@ _KINDS = {
         *(month.lower() for month in MONTHS),
         *("spring", "summer", "autumn fall", "winter"),
     ),
+    "when": ("today tonight", "tomorrow", "yesterday"),
     "meal": ("breakfast", "brunch", "lunch lunchtime", "dinner supper"),
     "age": ("adult", "child children kid", "student", "senior pensioner"),
     "sex": ("men man gent male", "women woman ladies female"),
@@ -51,7 +52,8 @@ def specifics(text: str, today: date | None = None) -> Specifics:
     found: dict[str, frozenset[str]] = {}
     for word in words(plain):
         if today and word in _FROM_TODAY:
-            word = _DAYS[(today.weekday() + _FROM_TODAY[word]) % 7]
+            day = _DAYS[(today.weekday() + _FROM_TODAY[word]) % 7]
+            found["day"] = found.get("day", frozenset()) | {day}
         number = re.fullmatch(r"(\d+)(?:st|nd|rd|th)?", word)
         if member := ("number", frozenset({number[1]})) if number else _member(word):
             found[member[0]] = found.get(member[0], frozenset()) | member[1]
@@ -68,9 +70,9 @@ def subject_of(wordings: Sequence[str], reply: str) -> Specifics:
     for kind in {kind for found in asked for kind in found}:
         named = [found[kind] for found in asked if kind in found]
         anywhere, shared = frozenset.union(*named), frozenset.intersection(*named)
-        if kind in ("name", "number"):
+        if kind in ("name", "number", "season"):
             if shared and (len(named) == len(asked) or shared & said.get(kind, frozenset())):
-                subject[kind] = shared
+                subject[kind] = anywhere if kind == "season" else shared
         elif (shared and 2 * len(named) >= len(asked)) or anywhere & said.get(kind, frozenset()):
             subject[kind] = anywhere
     return subject
@@ -78,7 +80,7 @@ def subject_of(wordings: Sequence[str], reply: str) -> Specifics:
 
 def without(text: str, kinds: Specifics) -> str:
     """Take out the words that a follow-up replaces."""
-    kept = []
+    kept: list[str] = []
     for word in normalise(text).split():
         kind = specifics(f"of {word}" if kept else word, date.min)
         if not kind.keys() & kinds.keys():
