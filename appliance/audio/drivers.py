@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
 from appliance.errors import ApplianceError
 
 _XRUN_FLAGS = 0b1111  # input or output, underflow or overflow
@@ -198,7 +200,9 @@ class _PyAudio:
         go_on = self._binding.paContinue
 
         def adapter(recorded: bytes | None, _frames: int, _time: Any, status: int) -> Any:
-            return callback(recorded or b"", bool(status & _XRUN_FLAGS)), go_on
+            played = callback(recorded or b"", bool(status & _XRUN_FLAGS))
+            # PyAudio turns PortAudio's clipping off, so a resampler's overshoot would wrap around.
+            return np.frombuffer(played, np.float32).clip(-1, 1).tobytes(), go_on
 
         rate = _rate(mic, speaker)
         (channels,) = {port.channels for port in (mic, speaker) if port}

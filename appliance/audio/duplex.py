@@ -101,7 +101,6 @@ class Duplex:
             # Only the first channel: on an array, the others may be raw or the playback itself.
             mic = np.frombuffer(recorded, np.float32)[:: self.mic.channels]
             out = self._outward.convert(self._process(self._inward.convert(mic)[:, None]))
-            out = np.minimum(np.maximum(out, -1), 1)  # PyAudio lets an overshoot wrap around
             played = out.repeat(self.speaker.channels).tobytes()
             self._account(time.perf_counter() - began, xrun)
         except BaseException as error:  # PortAudio would end the stream and tell nobody

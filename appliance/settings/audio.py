@@ -9,7 +9,7 @@ from appliance.settings.section import Section
 
 class AudioSettings(Section):
     driver: Literal["sounddevice", "pyaudio"] = "sounddevice"
-    """The PortAudio binding."""
+    """The PortAudio binding. PyAudio is an extra, and ignores `latency_ms`."""
     input: str = ""
     """Part of the microphone's name. Empty means the system's default."""
     output: str = ""
