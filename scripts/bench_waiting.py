@@ -138,7 +138,7 @@ def plot(moments: list[Moment], path: Path) -> None:
     figure = Figure(figsize=(9, 3), layout="constrained")
     policies = {"one timer": one_timer, "Smart Turn, else 3 s": smart_turn_alone, "ours": evidence}
     curves = {
-        label: [score(moments, policy(ms)) for ms in range(100, 2100, 50)]
+        label: [score(moments, policy(ms)) for ms in range(150, 1250, 25)]
         for label, policy in policies.items()
     }
     default = score(moments, evidence(TurnSettings().finished_ms))
@@ -149,7 +149,7 @@ def plot(moments: list[Moment], path: Path) -> None:
         for label, curve in curves.items():
             axes.plot([point[x] for point in curve], [point[y] for point in curve], label=label)
         axes.plot(default[x], default[y], "ko", label="default")
-        axes.set(xlabel="median wait after a whole turn, ms", ylabel=y, xlim=(0, 2100))
+        axes.set(xlabel=x, ylabel=y, xlim=(0, 1200))
     figure.axes[0].legend(frameon=False)
     figure.savefig(path, dpi=90)
 

@@ -30,6 +30,7 @@ A machine with no sound card gets only a warning, unless the file names a device
 Error: shop.toml, line 2: agent.falback: unknown key: did you mean 'fallback'?
 ```
 """
+COLUMNS = "| Key | Takes | Default | Meaning |\n|---|---|---|---|"
 TYPE_NAMES = {str: "text", bool: "true or false", int: "whole number", float: "number"}
 BOUNDS = {"ge": "from", "gt": "over", "le": "to", "lt": "under"}
 
@@ -74,7 +75,7 @@ def sections(table: type[BaseModel], path: str = "") -> Iterator[str]:
             heading = f"[[{name}]]" if origin is tuple else f"[{name}]"
             keys = [(k, f) for k, f in fields_of(inner).items() if not any(tables_in(f.annotation))]
             rows = "\n".join(row(*entry) for entry in keys)
-            yield f"## `{heading}`\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|\n{rows}\n"
+            yield f"## `{heading}`\n\n{COLUMNS}\n{rows}\n"
             yield from sections(inner, f"{name}.")
 
 

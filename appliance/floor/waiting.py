@@ -44,7 +44,7 @@ def wait_after(
     if _is_awaited_answer(text, ending, expectation):
         return (settings.unsure_ms if finished < ANSWER_GOING_ON else settings.answer_ms) / 1000
     dictation = _for_dictation(text, expectation, settings)
-    wait = max(_for_words(ending, finished, settings), dictation)
+    wait = max(_for_words(ending, finished, settings), dictation, settings.finished_ms)
     recent = pauses[-REMEMBERED_PAUSES:]
     made = [pause for pause in recent if pause]
     # A few hesitations must not slow every later answer: only someone who pauses in every turn

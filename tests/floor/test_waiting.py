@@ -29,6 +29,10 @@ def test_the_wait_grows_with_the_evidence_that_more_is_coming():
     assert waits == [0.16, 0.24, 0.5, 1.2, 2.3, 4.4]
 
 
+def test_raising_the_shortest_wait_never_makes_doubt_the_quicker_case():
+    assert wait(REQUEST, finished=0.5, finished_ms=900) == 0.9
+
+
 def test_the_melody_settles_a_stranded_preposition():
     assert wait("What can I pay with?", finished=0.9) == 0.5
     assert wait("What can I pay with?", finished=0.1) == 2.3
