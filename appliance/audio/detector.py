@@ -1,6 +1,17 @@
-"""The decision that somebody other than the loudspeaker is speaking."""
+"""The decision that somebody other than the loudspeaker is speaking.
 
+A gated recurrent network of 16 units weighs the evidence; scripts/fit_detector.py fits it.
+"""
+
+import math
+from importlib import resources
+
+import numpy as np
+
+from appliance.audio.bands import Powers
 from appliance.audio.evidence import Evidence
+
+_TO_STAY = 0.6  # of the threshold to rise
 
 
 class Detector:
@@ -8,16 +19,25 @@ class Detector:
         self.probability = 0.0
         self.speaking = False
         self._threshold = threshold
-        self._quiet = 0
+        with (resources.files(__package__) / "detector.npz").open("rb") as file:
+            self._w = {name: value.astype(np.float32) for name, value in np.load(file).items()}
+        self._state = np.zeros_like(self._w["decide"])
 
     def step(self, evidence: Evidence) -> bool:
-        if evidence.features is None:
-            self.probability, self.speaking = 0.0, False
-            return False
-        above = evidence.features[:14] > 0.52
-        self._quiet = 0 if above.sum() >= 2 and not evidence.lost else self._quiet + 1
-        self.probability = (
-            float(evidence.features[56]) if self._quiet < (8 if self.speaking else 1) else 0.0
-        )
-        self.speaking = self.probability > self._threshold * (0.6 if self.speaking else 1)
+        self.probability = 0.0 if evidence.features is None else self._weigh(evidence.features)
+        if self.speaking:
+            self.speaking = self.probability > _TO_STAY * self._threshold
+        else:
+            self.speaking = self.probability > self._threshold and not evidence.lost
         return self.speaking
+
+    def _weigh(self, features: Powers) -> float:
+        w, units = self._w, len(self._state)
+        sensed = np.tanh(features.dot(w["sense"]) + w["sense_bias"])
+        entering = sensed.dot(w["enter"]) + w["enter_bias"]
+        recurring = self._state.dot(w["recur"])
+        gates = 0.5 + 0.5 * np.tanh(0.5 * (entering + recurring))
+        update, reset = gates[:units], gates[units:-units]
+        proposal = np.tanh(entering[-units:] + reset * recurring[-units:])
+        self._state += update * (proposal - self._state)
+        return 0.5 + 0.5 * math.tanh(0.5 * (self._state.dot(w["decide"]) + w["decide_bias"][0]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from appliance.sound import BLOCK, RATE, Samples, amplitude
+from appliance.sound import BLOCK, RATE, Samples, active_level, amplitude
 
 USER_DBFS = -36.0  # a nominal user's active speech level at a nominal microphone
 LOUDSPEAKER_DBFS = -16.0  # the playing level at which `Acoustics.echo_db` holds
@@ -37,13 +37,6 @@ ROOMS = {
     "desk": Acoustics(),
     "kiosk": Acoustics(echo_db=10.0, saturation=1.5, rt60=0.5),  # wants a background
 }
-
-
-def active_level(sound: Samples | Response) -> float:
-    """RMS of the blocks that are within 25 dB of the loudest."""
-    blocks = np.pad(sound.astype(np.float64), (0, -len(sound) % BLOCK)).reshape(-1, BLOCK)
-    power = np.square(blocks).mean(axis=1)
-    return float(np.sqrt(power[power >= power.max() * amplitude(-25) ** 2].mean()))
 
 
 def convolve(sound: Samples | Response, response: Response) -> Response:
@@ -131,7 +124,7 @@ class Room:
 
     def say(self, clip: Samples, db: float = 0.0, far: bool = False) -> None:
         """Start a sound now, `db` above a nominal user, at the device or across the room."""
-        sound = convolve(clip, self._far if far else self._near)
+        sound = convolve(clip, self._far if far else self._near).astype(np.float32)
         sound *= amplitude(USER_DBFS + db) / (active_level(sound) or 1)
         self._air = np.pad(self._air, (0, max(0, len(sound) - len(self._air))))
         self._air[: len(sound)] += sound
