@@ -43,7 +43,7 @@ REQUESTS = (
 def requests_in_sound() -> list[Samples]:
     from appliance.engines.piper import open_voice
 
-    voice = open_voice(VoiceSettings(model="john"))
+    voice = open_voice(VoiceSettings.model_validate({"model": "john"}))
     return [np.concatenate([speech.audio for speech in voice.speak(text)]) for text in REQUESTS]
 
 
