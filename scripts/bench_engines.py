@@ -125,11 +125,14 @@ def bench_reply(texts: list[str], options: argparse.Namespace) -> None:
         while options.busy and not done.is_set():
             sound(voice, texts[:1])
 
-    threading.Thread(target=keep_busy).start()
+    threading.Thread(target=keep_busy, daemon=True).start()
     talk = [
-        Message(role, f"{turn}. {texts[turn % len(texts)]}")
+        message
         for turn in range(200 + len(texts))
-        for role in ("user", "assistant")
+        for message in (
+            Message("user", f"What is {turn} plus one?"),
+            Message("assistant", f"The sum of those two numbers is {turn + 1}."),
+        )
     ]
     for name, turn in (("turn 2", 2), ("turn 2, all new", 2), ("from turn 200", 200)):
         rows = []

@@ -26,6 +26,7 @@ import llama_cpp
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
 
 SLICE = 4  # tokens read between chances to cancel; the fast kernels take them in fours
+_LAST_SLICE = 6  # a step of its own for a token or two would go through all the weights again
 _MARKUP = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 
@@ -99,14 +100,14 @@ class Context:
     def __init__(self, model: Model, size: int, threads: int) -> None:
         options = llama_cpp.llama_context_default_params()
         options.n_ctx = size
-        options.n_batch = options.n_ubatch = SLICE
+        options.n_batch = options.n_ubatch = _LAST_SLICE
         options.n_threads = options.n_threads_batch = threads
         options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         handle = llama_cpp.llama_init_from_model(model.handle, options)
         if not handle:
             raise ApplianceError("no memory for the language model: lower [llm] history_tokens")
         self._model, self._handle, self._threads = model, handle, threads
-        self._batch = llama_cpp.llama_batch_init(SLICE, 0, 1)
+        self._batch = llama_cpp.llama_batch_init(_LAST_SLICE, 0, 1)
         weakref.finalize(self, llama_cpp.llama_free, handle).atexit = False
         weakref.finalize(self, llama_cpp.llama_batch_free, self._batch).atexit = False
         self.size = size
@@ -121,9 +122,11 @@ class Context:
             known += 1
         self._forget_after(known)
         while rest := tokens[len(self.tokens) :]:
-            self.append(rest[:SLICE], predict and len(rest) <= SLICE)
-            if len(rest) > SLICE:
-                yield
+            if len(rest) <= _LAST_SLICE:
+                self.append(rest, predict)
+                return
+            self.append(rest[:SLICE], predict=False)
+            yield
 
     def _forget_after(self, count: int) -> None:
         memory = llama_cpp.llama_get_memory(self._handle)

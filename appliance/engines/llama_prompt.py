@@ -76,26 +76,37 @@ class Window:
         self._model = model
         self._usual = tokens
         self.most = tokens * 3 // 2
-        self._opening: list[Message] = []
+        self._last: list[Message] = []
 
     def choose(self, turns: list[Message], idle: bool) -> list[Message]:
-        limit = self._usual if idle else self.most
-        sized = self._newest(turns[-_USUAL_TURNS:] if idle else turns, limit)
-        starts = [n for n, (turn, _) in enumerate(sized) if turn.role == "user"]
+        if idle:
+            sized = self._newest(turns[-_USUAL_TURNS:], self._usual)
+        else:
+            sized = self._newest(turns, self.most)
         fitted = [turn for turn, _ in sized]
-        going_on = [n for n in starts if fitted[n : n + len(self._opening)] == self._opening]
-        whole = len(fitted) == len(turns)
-        small = len(sized) <= _USUAL_TURNS // 2 and sum(n for _, n in sized) <= self._usual // 3
-        if whole and (small or not self._opening):
-            self._opening = fitted[:2] if len(fitted) > 2 else []
-            return fitted
-        if self._opening and going_on:
-            return fitted[going_on[0] :]
-        short = [n for n in starts if sum(size for _, size in sized[n:]) <= self._usual // 3]
-        short = [n for n in short if len(sized) - n <= _USUAL_TURNS // 2]
-        start = min(short + starts[-1 if idle else -2 :], default=len(fitted))
-        self._opening = fitted[start : start + 2]
-        return fitted[start:]
+        starts = [n for n, turn in enumerate(fitted) if turn.role == "user"]
+        going_on = [n for n in starts if self._continues(fitted[n:])]
+        short = [
+            n
+            for n in starts
+            if sum(size for _, size in sized[n:]) <= self._usual // 3
+            and len(sized) - n <= _USUAL_TURNS // 2
+        ]
+        if len(fitted) == len(turns) and (0 in short or not self._last):
+            start = 0
+        elif going_on:
+            # Where exchanges repeat, the latest start that loses nothing already read.
+            whole = [n for n in going_on if len(fitted) - n >= len(self._last)]
+            start = max(whole, default=going_on[0])
+        else:
+            start = min(short + starts[-1 if idle else -2 :], default=len(fitted))
+        self._last = fitted[start:]
+        return self._last
+
+    def _continues(self, turns: list[Message]) -> bool:
+        """Whether they start like the last choice, whose last two may since have been changed."""
+        settled = self._last[: max(1, len(self._last) - 2)]
+        return bool(settled) and turns[: len(settled)] == settled
 
     def _newest(self, turns: list[Message], limit: int) -> list[tuple[Message, int]]:
         """As many of the last turns as fit, with their sizes. An overlong one keeps its end."""

@@ -105,6 +105,9 @@ class RemoteModel:
                     self._down = False
                     timeout.reschedule(self._loop.time() + limit)
                     pieces.put(piece)
+        except ApplianceError:
+            self._down = False  # it answered, if wrongly: asking again costs no waiting
+            raise
         except TimeoutError:
             self._down = True
             raise ApplianceError(

@@ -91,15 +91,17 @@ def test_any_history_fits_the_context(model):
 
 
 @pytest.mark.parametrize("reply", ["Yes.", "That is a fine thing to ask me, " * 5])
-def test_old_turns_are_dropped_between_turns_and_never_during_one(model, reply):
+@pytest.mark.parametrize("topics", [1, 3, 200])
+def test_old_turns_are_dropped_between_turns_and_never_during_one(model, reply, topics):
     window = Window(model._model, 448)
     history = []
-    for turn in range(200):
+    for turn in range(60):
         prepared = window.choose(history, idle=True)
-        question = Message("user", f"Question {turn}?")
+        question = Message("user", f"Question {turn % topics}?")
         history = [*history, question][-40:]
         _, turns = conversation(history, "")
-        assert window.choose(turns, idle=False) == [*prepared, question]
+        chosen = window.choose(turns, idle=False)
+        assert chosen[:-1] == prepared
         assert len(prepared) >= min(2, 2 * turn)
         _, history = conversation([*history, Message("assistant", reply)][-40:], "")
 

@@ -70,7 +70,7 @@ def test_a_loud_or_soft_clause_glides_to_the_level(off_db):
     leveller = Leveller(usual_gain=2)
     steady = np.full(RATE // 4, amplitude(-16 + off_db) / 2, np.float32)
     audio = np.concatenate([leveller(steady) for _ in range(10)])
-    assert level(audio) == pytest.approx(-16, abs=1.7)
+    assert level(audio[-RATE // 4 :]) == pytest.approx(-16, abs=1.2)
     assert np.abs(np.diff(audio)).max() < 1e-4
 
 
