@@ -72,7 +72,7 @@ def _from_web(model: Model, folder: Path) -> None:
 
 
 def _unreachable(what: str, cause: object) -> ApplianceError:
-    reason = str(cause).strip().partition("\n")[0][:160]
+    reason = str(cause).strip().partition("\n")[0].partition(". ")[0]
     return ApplianceError(
         f"could not download {what} ({reason}): check the name and the network, and try again"
     )
