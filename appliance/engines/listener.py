@@ -5,14 +5,23 @@ import numpy as np
 from appliance.engines.moonshine import MoonshineListener
 from appliance.engines.protocols import Listener
 from appliance.models import locate
+from appliance.models.needs import recognition_model, require_extra
 from appliance.settings import Settings
 from appliance.sound import RATE
 
 
 def open_listener(settings: Settings) -> Listener:
     """Load it and run it once, so that the first visitor does not wait for its buffers."""
-    folder = locate(settings.recognition.model or "moonshine-tiny")
-    listener = MoonshineListener(folder, settings.interruption)
+    listener = _load(settings)
     for _ in listener.read(np.random.default_rng(0).normal(0, 0.01, RATE).astype(np.float32)):
         pass
     return listener
+
+
+def _load(settings: Settings) -> Listener:
+    if settings.recognition.engine == "moonshine":
+        return MoonshineListener(locate(recognition_model(settings)), settings.interruption)
+    require_extra("vosk")
+    from appliance.engines.vosk import VoskListener
+
+    return VoskListener(locate(recognition_model(settings)), settings.interruption)

@@ -4,13 +4,21 @@ import math
 from collections.abc import Generator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from appliance.engines import wordlists
+from appliance.engines.classifiers import fitted, nearness
 from appliance.engines.moonshine_bias import Bias
-from appliance.engines.moonshine_model import END, Decoding, Floats, Moonshine
+from appliance.engines.moonshine_findings import (
+    Findings,
+    Listed,
+    list_evidence,
+    outline,
+    speech_evidence,
+    summarise,
+)
+from appliance.engines.moonshine_model import END, Decoding, Moonshine
 from appliance.engines.moonshine_repair import repaired
 from appliance.engines.moonshine_search import (
     LIST_FLOOR,
@@ -27,29 +35,9 @@ from appliance.sound import BLOCK, RATE, Samples, silence
 SHORT_SECONDS, SHORT_WORDS = 2.5, 3  # beyond either, the word lists are not scored
 LONGEST_SECONDS = 9  # it drops and repeats words in longer sounds
 TOKENS_PER_SECOND = 8
+LISTED_SURELY = 0.7  # then the listed phrase replaces the best guess ("stop" for "stuff")
 PEAK = 0.5
 PADDED_SECONDS, PADDING = 1.5, 0.2
-
-
-class Listed(NamedTuple):
-    """How well a word list fits a sound."""
-
-    score: float = LIST_FLOOR  # log-probability
-    text: str = ""
-    holds: bool = False  # the transcript itself is on the list
-
-
-class Findings(NamedTuple):
-    """All that the recogniser saw in a sound, before any of it is weighed."""
-
-    text: str
-    score: float  # log-probability of the text, with the bonus for expected phrases
-    steps: Floats  # log-probability of each token that spells something
-    looped: bool
-    first: Floats  # log-probabilities of the first token
-    states: Floats
-    stop: Listed
-    backchannel: Listed
 
 
 class MoonshineListener:
@@ -68,18 +56,13 @@ class MoonshineListener:
         if len(audio) > LONGEST_SECONDS * RATE:
             return (yield from self._read_halves(audio, expected))
         found = yield from self.examine(audio, draft, expected)
-        confidence = math.exp(found.steps.mean())
-        odds = np.exp([found.stop.score + 3, found.backchannel.score + 3, found.score])
-        if found.stop.holds or found.backchannel.holds:
-            odds[:] = found.stop.holds, found.backchannel.holds, 0.01
-        stop, backchannel, _ = map(float, odds / odds.sum())
-        speech = 0.0 if found.looped else min(1.0, 2 * confidence)
-        return Reading(found.text, speech, stop, backchannel, 0.0, confidence)
+        yield
+        return _weigh(found, nearness(audio))
 
     def examine(
         self, audio: Samples, draft: str = "", expected: Sequence[str] = ()
     ) -> Generator[None, None, Findings]:
-        seconds = len(audio) / RATE
+        length, seconds = len(audio), len(audio) / RATE
         audio = audio * np.float32(PEAK / np.abs(audio).max())
         if seconds < PADDED_SECONDS:
             audio = np.concatenate([audio, silence(PADDING)])
@@ -117,8 +100,10 @@ class MoonshineListener:
             best.score,
             np.array(steps or [LIST_FLOOR], np.float32),
             best.tokens[-1] != END,
-            decoding.first,
-            decoding.states,
+            float(decoding.first[END]),
+            -float(np.exp(decoding.first) @ decoding.first),
+            summarise(decoding.states, audio),
+            *outline(audio[:length]),
             stop,
             backchannel,
         )
@@ -146,6 +131,20 @@ class MoonshineListener:
             nearness=sum(half.nearness for half in spoken) / len(spoken),
             confidence=min(half.confidence for half in spoken),
         )
+
+
+def _weigh(found: Findings, near: float) -> Reading:
+    speech = 0.5 + math.tanh(fitted("speech")(speech_evidence(found))[0] / 2) / 2
+    if speech < 0.5:  # it invents a sentence for almost any noise
+        return Reading("", speech, nearness=near, confidence=0.0)
+    odds = np.exp(fitted("lists")(list_evidence(found)).astype(float))
+    odds[:2] *= [listed.holds or bool(listed.text) for listed in (found.stop, found.backchannel)]
+    stop, backchannel, _ = map(float, odds / odds.sum())
+    text, confidence = found.text, math.exp(found.steps.mean()) * (0.5 if found.looped else 1)
+    for listed, share in (found.stop, stop), (found.backchannel, backchannel):
+        if share > LISTED_SURELY and not listed.holds:
+            text, confidence = listed.text, math.exp(listed.score)
+    return Reading(text, speech, stop, backchannel, near, confidence)
 
 
 def _quiet_middle(audio: Samples) -> int:

@@ -12,6 +12,7 @@ from appliance.engines.wordlists import WordList, plain
 # Margins are in nats.
 BEAM_WIDTH, BEAM_MARGIN = 4, 5.0
 LIST_WIDTH, LIST_MARGIN, LIST_FLOOR = 3, 4.0, -16.0
+HANDICAP = 6.0  # or a likely "uh" would take the rows of an unlikely "stop"
 DRAFT_MARGIN = 0.5  # the quantized decoder differs about this much from pass to pass
 LOOP_TOKENS = 12  # longer than any run of equal digits in a telephone number
 
@@ -116,15 +117,19 @@ class ListScore:
     def advance(self, odds: Floats, first_row: int) -> None:
         grown = []
         for row, path in enumerate(self.live, first_row):
-            tokens, whole = self._words.after(path.tokens)
+            tokens, handicaps, whole = self._words.after(path.tokens)
             if whole:
                 self.ended.append(path.then(END, odds[row], row, path.match))
-            for token in _top(tokens, odds[row], LIST_WIDTH):
-                grown.append(path.then(token, odds[row], row, path.match))
-        grown.sort(key=lambda path: -path.score)
-        # What is left must be able to change the sum.
-        floor = max(LIST_FLOOR, self.score - 1, grown[0].score - LIST_MARGIN if grown else 0)
-        self.live = [p for p in grown[:LIST_WIDTH] if p.score > floor and len(p.tokens) < 12]
+            promise = path.score + odds[row, tokens] - handicaps
+            for at in np.argsort(promise)[-LIST_WIDTH:]:
+                grown.append((promise[at], path.then(int(tokens[at]), odds[row], row, path.match)))
+        grown = sorted(grown, reverse=True)[:LIST_WIDTH]
+        floor = max(LIST_FLOOR, self.score - 1)  # what is left must be able to change the sum
+        self.live = [
+            path
+            for hope, path in grown
+            if hope > max(floor, grown[0][0] - LIST_MARGIN) and len(path.tokens) < LOOP_TOKENS
+        ]
 
 
 class ListTokens:
@@ -141,15 +146,18 @@ class ListTokens:
         }
         self._pieces = [t for part in sorted(parts) for t in vocabulary.spelling.get(part, ())]
         self._marks = [vocabulary.tokens(f"a{mark}")[-1] for mark in ".,!?-'"]
-        self._known: dict[str, tuple[np.ndarray, bool]] = {}
+        self._known: dict[str, tuple[np.ndarray, np.ndarray, bool]] = {}
 
-    def after(self, tokens: tuple[int, ...]) -> tuple[np.ndarray, bool]:
-        """The tokens that may come next, and whether it may end here."""
+    def after(self, tokens: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray, bool]:
+        """The tokens that may come next, their handicaps, and whether it may end here."""
         text = plain(self._vocabulary.text(tokens)).lstrip()
         if text not in self._known:
             if len(self._known) > 5000:
                 self._known.clear()
-            self._known[text] = np.fromiter(self._allowed(text), int), self._words.holds(text)
+            allowed = np.fromiter(self._allowed(text), int)
+            texts = (" ".join((text + self._vocabulary.plain[t]).split()) for t in allowed)
+            idle = np.array([not self._words.is_under_way(text) for text in texts])
+            self._known[text] = allowed, HANDICAP * idle, self._words.holds(text)
         return self._known[text]
 
     def _allowed(self, text: str) -> Iterator[int]:

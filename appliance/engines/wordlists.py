@@ -65,6 +65,7 @@ class WordList:
         self.own = spelled(own)
         self.phrases = self.own | spelled(beside)
         self._starts = {phrase[:n] for phrase in self.phrases for n in range(len(phrase) + 1)}
+        self._own_starts = {phrase[: n + 1] for phrase in self.own for n in range(len(phrase))}
 
     def holds(self, text: str) -> bool:
         return ("", True) in self._parses(plain(text).strip() + " ")
@@ -74,6 +75,10 @@ class WordList:
         parses = self._parses(text)
         at_start = not text or text.endswith(" ")
         return lambda more: bool(self._parses(more.lstrip() if at_start else more, parses))
+
+    def is_under_way(self, text: str) -> bool:
+        """Whether plain text has one of the list's own phrases, or the start of one."""
+        return any(found or part in self._own_starts for part, found in self._parses(text))
 
     def _parses(self, text: str, before: Parses | None = None) -> Parses:
         parses = {("", False)} if before is None else before

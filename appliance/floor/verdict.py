@@ -3,10 +3,27 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from rapidfuzz import fuzz
+
 from appliance.engines.protocols import Reading
 from appliance.engines.wordlists import plain
 from appliance.floor.bystanders import Users
 from appliance.settings.interruption import InterruptionSettings
+
+# Log-odds that the voice is a user's.
+SURELY_USER, SURELY_BYSTANDER = 3.0, -2.5
+BENEFIT = 0.3  # ignoring a user is a little worse than heeding a bystander
+SHORT_ANSWER_BENEFIT = 1.5  # one word shows little of the room, and bystanders say more
+
+# Seconds of voice.
+FIRST_GUESS = 0.3
+SHORTEST_WORD = 0.15
+WHOLE_WORD = 0.3
+LONE_WORD = 0.8
+PATIENCE = 2.0  # by now the best guess is as good as it will get
+
+UNREADABLE = 0.12  # confidence
+CLEAR_WORD = 0.4
 
 
 class Verdict(Enum):
@@ -32,20 +49,79 @@ class Evidence:
 
 def judge(evidence: Evidence, users: Users, settings: InterruptionSettings) -> Verdict:
     """Never UNDECIDED once the sound has ended."""
-    reading, ended = evidence.reading, evidence.ended
-    words = plain(reading.text).split()
-    if not ended and evidence.seconds < 0.3:
-        return Verdict.UNDECIDED
-    if reading.speech < 0.5 or not words:
-        return Verdict.NOISE
-    if len(words) > 2 and " ".join(words) in plain(evidence.playing):
+    if _is_echo(evidence, users):
         return Verdict.ECHO
-    if reading.nearness + users.odds(evidence.level_db) < -1:
-        return Verdict.BYSTANDER
-    if reading.stop > (0.5 if ended else 0.95):
+    odds = _user_odds(evidence, users)
+    return _at_end(evidence, odds) if evidence.ended else _so_far(evidence, odds, settings)
+
+
+def _so_far(evidence: Evidence, odds: float, settings: InterruptionSettings) -> Verdict:
+    """Resuming can be taken back and cancelling cannot, so only cancelling needs certainty."""
+    reading, seconds = evidence.reading, evidence.seconds
+    if reading.stop > 0.9 and reading.speech > 0.9 and odds > SURELY_USER:
         return Verdict.STOP
-    if reading.backchannel > 0.5:
+    if seconds < FIRST_GUESS:
+        return Verdict.UNDECIDED
+    if reading.speech < (0.2 if seconds < 1.5 * FIRST_GUESS else 0.5):
+        return Verdict.NOISE
+    if reading.backchannel > 0.8:
         return Verdict.BACKCHANNEL
-    if ended or (len(words) >= settings.min_words and evidence.seconds > 0.8):
+    doubt = max(0.0, 1 - seconds / PATIENCE)
+    if seconds >= 2 * FIRST_GUESS and odds < SURELY_BYSTANDER * doubt - 0.5:
+        return Verdict.BYSTANDER
+    enough = seconds >= 2 * FIRST_GUESS and len(_words(reading.text)) >= settings.min_words
+    unlisted = reading.stop + reading.backchannel < 0.1
+    if enough and unlisted and reading.speech > 0.95 and odds > SURELY_USER * doubt + 1:
         return Verdict.WORDS
     return Verdict.UNDECIDED
+
+
+def _at_end(evidence: Evidence, odds: float) -> Verdict:
+    reading = evidence.reading
+    if reading.speech < 0.5:
+        return Verdict.NOISE
+    if odds < 0:
+        return Verdict.BYSTANDER
+    other = 1 - reading.stop - reading.backchannel
+    if evidence.over_reply and evidence.seconds <= LONE_WORD:
+        # A lone word over a reply is nearly always a listed one, unless it was clearly read.
+        other *= max(0.1, reading.confidence**2)
+    if max(reading.stop, reading.backchannel) > other:
+        return Verdict.STOP if reading.stop >= reading.backchannel else Verdict.BACKCHANNEL
+    if evidence.seconds < SHORTEST_WORD and reading.confidence < CLEAR_WORD:
+        return Verdict.NOISE
+    if not _words(reading.text) or reading.confidence < UNREADABLE or _is_fragment(evidence):
+        return Verdict.MUMBLE if odds > 1 and evidence.seconds >= WHOLE_WORD else Verdict.NOISE
+    return Verdict.WORDS
+
+
+def _is_fragment(evidence: Evidence) -> bool:
+    """Too short or too unclear a sound to give up a reply for."""
+    if not evidence.over_reply or evidence.seconds > LONE_WORD:
+        return False
+    needed = CLEAR_WORD if evidence.seconds >= WHOLE_WORD else 2 * CLEAR_WORD
+    return evidence.reading.confidence < needed
+
+
+def _user_odds(evidence: Evidence, users: Users) -> float:
+    reading = evidence.reading
+    odds = reading.nearness + users.odds(evidence.level_db) + BENEFIT
+    if evidence.ended and users.is_repeat(reading.text):
+        return max(odds, SURELY_USER)
+    return odds + SHORT_ANSWER_BENEFIT * (reading.stop + reading.backchannel)
+
+
+def _is_echo(evidence: Evidence, users: Users) -> bool:
+    """A word or two of the reply may well be the user's choice, if they are at the user's level."""
+    heard, played = _words(evidence.reading.text), _words(evidence.playing)
+    if not heard or len(heard) > len(played) + 1:
+        return False
+    said, playing = f" {' '.join(heard)} ", f" {' '.join(played)} "
+    if len(heard) > 2:
+        return fuzz.partial_ratio(said, playing) >= 85 and len(said) <= len(playing) + 3
+    faint = users.odds(evidence.level_db) < 0
+    return said in playing and (faint or (evidence.ended and evidence.seconds < SHORTEST_WORD))
+
+
+def _words(text: str) -> list[str]:
+    return plain(text).split()

@@ -1,0 +1,97 @@
+"""Vosk, the optional recogniser. It streams, so a longer reading costs only its new sound."""
+
+import json
+from collections.abc import Generator, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import vosk
+
+from appliance.engines import wordlists
+from appliance.engines.classifiers import nearness
+from appliance.engines.protocols import Reading
+from appliance.errors import ApplianceError
+from appliance.settings.interruption import InterruptionSettings
+from appliance.sound import RATE, Samples, silence
+
+STEP = RATE // 5
+SHORT = 5 * RATE // 2  # the word lists are not scored on longer sounds
+QUIET_END, QUIET_SHARE = RATE // 20, 0.15  # the end of a finished sound, against its loudest part
+NOT_YET = 0.45  # the chance of speech in a sound that goes on and has given no word so far
+UNKNOWN = "[unk]"
+
+Words = list[dict[str, Any]]
+
+
+class _Stream:
+    """A recogniser, and what it has been given of the present sound."""
+
+    def __init__(self, model: vosk.Model, *grammar: str) -> None:
+        self._recogniser = vosk.KaldiRecognizer(model, RATE, *grammar)
+        self._recogniser.SetWords(True)
+        self._given = silence(0)
+        self._settled: Words = []  # Vosk ends utterances by itself
+
+    def read(self, audio: Samples, finish: bool) -> Generator[None, None, Words]:
+        if not np.array_equal(audio[: len(self._given)], self._given):
+            self._recogniser.FinalResult()
+            self._given, self._settled = silence(0), []
+        for start in range(len(self._given), len(audio), STEP):
+            pcm = (audio[start : start + STEP].clip(-1, 1) * 32767).astype(np.int16)
+            if self._recogniser.AcceptWaveform(pcm.tobytes()):
+                self._settled += json.loads(self._recogniser.Result()).get("result", [])
+            self._given = audio[: start + STEP]
+            yield
+        if not finish:
+            partial = json.loads(self._recogniser.PartialResult())["partial"]
+            return self._settled + [{"word": word, "conf": 0.8} for word in partial.split()]
+        # Partial results lag by a word. If the voice goes on, what follows is a new utterance.
+        self._settled += json.loads(self._recogniser.FinalResult()).get("result", [])
+        return list(self._settled)
+
+
+class VoskListener:
+    def __init__(self, folder: Path, settings: InterruptionSettings) -> None:
+        vosk.SetLogLevel(-2)
+        try:
+            model = vosk.Model(str(folder))
+        except Exception as error:  # Vosk raises nothing narrower
+            raise ApplianceError(
+                f"{folder} is not a Vosk model: name the folder that its archive unpacks to"
+            ) from error
+        self._lists = wordlists.stop_words(settings), wordlists.backchannels(settings)
+        listed = [phrase.lower() for phrase in (*settings.stop_words, *settings.backchannels)]
+        self._free = _Stream(model)
+        self._listed = _Stream(model, json.dumps([*listed, UNKNOWN], ensure_ascii=False))
+
+    def read(
+        self, audio: Samples, draft: str = "", expected: Sequence[str] = ()
+    ) -> Generator[None, None, Reading]:
+        """Vosk needs no draft, and cannot favour `expected` without shutting out all else."""
+        if len(audio) < RATE // 10 or not audio.any():
+            return Reading("", speech=0.0, confidence=0.0)
+        audio, finish = audio.copy(), _ends_quietly(audio)
+        words = yield from self._free.read(audio, finish)
+        text, confidence = _joined(words)
+        stop, backchannel = (float(listed.holds(text)) for listed in self._lists)
+        if len(audio) <= SHORT and len(words) <= 2 and not stop and not backchannel:
+            forced, sure = _joined((yield from self._listed.read(audio, finish)))
+            # Held to the lists it finds them too readily, so the free reading's doubt bounds it.
+            share = sure * (1 - confidence**2)
+            stop, backchannel = (share * listed.holds(forced) for listed in self._lists)
+        speech = max(
+            0.5 + confidence / 2 if text else 0.0 if finish else NOT_YET, stop, backchannel
+        )
+        return Reading(text, speech, stop, backchannel, nearness(audio), confidence)
+
+
+def _joined(words: Words) -> tuple[str, float]:
+    text = " ".join(word["word"] for word in words)
+    return text, fmean(word["conf"] for word in words) if words else 0.0
+
+
+def _ends_quietly(audio: Samples) -> bool:
+    levels = audio[len(audio) % QUIET_END :].reshape(-1, QUIET_END).std(axis=1)
+    return bool(levels[-2:].max() < QUIET_SHARE * levels.max())
