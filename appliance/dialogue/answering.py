@@ -16,7 +16,7 @@ from appliance.dialogue.topics import Candidate, Topic
 from appliance.dialogue.understanding import understand
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
-from appliance.settings.template import fill, places
+from appliance.settings.template import PLACE, fill
 
 _FOLLOWS = (
     r"^(?:\W*\b(?:and|no|nope|sorry|but|okay|ok|oh|wait|actually|thanks|so|um|uh|or|"
@@ -36,8 +36,8 @@ def find(move: Move, text: str) -> tuple[list[Topic], str]:
         return [], text
     question = move.visit.question
     offered = question.options if question and question.kind == "which answer" else ()
-    chosen = [topic for topic in topics.all if topic.ask[0] in offered] if offered else []
-    chosen.sort(key=lambda topic: offered.index(topic.ask[0]))
+    chosen = [topic for topic in topics.all if _key(topic) in offered] if offered else []
+    chosen.sort(key=lambda topic: offered.index(_key(topic)))
     if chosen and (pick := _picked(text, chosen)):
         return [pick], pick.ask[0]
     ranked, whole = _follow_up(move, text, bool(offered))
@@ -79,7 +79,7 @@ def _follow_up(move: Move, text: str, offered: bool) -> tuple[list[Candidate] | 
     helped = [
         c
         for c in topics.rank(whole, today)
-        if c.score > before.get(c.index, 0) + 0.03 and c.topic.ask[0] != move.visit.last_answer
+        if c.score > before.get(c.index, 0) + 0.03 and _key(c.topic) != move.visit.last_answer
     ]
     return (helped, whole) if helped else (None, text)
 
@@ -107,17 +107,22 @@ def foreign_words(rest: Sequence[str], form: Form) -> list[str]:
     return [word for word in rest if word[:4] not in own]
 
 
+def _key(topic: Topic) -> str:
+    """Finds it again even if the answers are reloaded meanwhile."""
+    return f"{topic.ask[0]} {topic.say}" if isinstance(topic, Answer) else topic.name
+
+
 def _label(topic: Topic) -> str:
     return (isinstance(topic, Answer) and topic.topic) or topic.ask[0].rstrip("?.")
 
 
 def ask_which(move: Move, about: str, first: Topic, second: Topic) -> None:
     text = fill(move.wording.which_answer, first=_label(first), second=_label(second))
-    move.ask(Question("which answer", text, options=(first.ask[0], second.ask[0]), about=about))
+    move.ask(Question("which answer", text, options=(_key(first), _key(second)), about=about))
 
 
 def give(move: Move, answer: Answer, text: str) -> None:
-    move.note(last_answer=answer.ask[0])
+    move.note(last_answer=_key(answer))
     move.guarded = answer.guarded
     values = {
         "time": spoken_time(f"{move.now:%H:%M}"),
@@ -128,6 +133,6 @@ def give(move: Move, answer: Answer, text: str) -> None:
         values["result"] = timers.operate(move, action.timer, {})
     elif answer.action:
         request = move.request(answer.action, {"text": text})
-        return move.wait_for(Waiting(request, "say", answer.say, values))
-    move.say(fill(answer.say, **values) if places(answer.say) else answer.say)
+        return move.wait_for(Waiting(request, "say", answer.say, values, guarded=answer.guarded))
+    move.say(PLACE.sub(lambda place: values.get(place[1], place[0]), answer.say))
     return resume(move)

@@ -44,7 +44,12 @@ def doubt(move: Move, question: Question) -> None:
 
 def take(move: Move, understood: Understanding) -> None:
     before = move.draft.values
+    move.amend(doubts=tuple(other for other in move.draft.doubts if other.slot))
     for given in understood.given:
+        insists = understood.correcting and len(understood.given) == len(given.options) == 1
+        if insists and before.get(given.slot.name) == given.options[0]:
+            # They insist on what it already has, which counts towards a hand-over.
+            move.amend(corrections=(*move.draft.corrections, given.slot.name))
         if given.slot.type == "digits" and given.options:
             _take_digits(move, given, understood.correcting)
         else:

@@ -45,6 +45,8 @@ def _open(move: Move, form: Form, text: str) -> None:
     draft = draft or Draft(move.new_id(), form.name, visitor_said=(said,))
     move.note(drafts=(*aside, draft), question=None, last_asked="")
     take(move, understand(text, _context(move)))
+    if any(slot.secret and slot.name in move.draft.values for slot in form.slots):
+        move.amend(visitor_said=(*move.draft.visitor_said[:-1], SECRET))
     if form.needs_person:
         hand_over(move, "the form needs a person", text)
     else:
@@ -101,7 +103,7 @@ def _steers(move: Move, text: str) -> bool:
         form = move.form
         move.close("cancelled")
         move.say(move.wording.starting_over)
-        _open(move, form, text)
+        _open(move, form, "")
     elif intents.asks_to_wait(text):
         confirming.freeze(move)
         move.note(patient=True)
@@ -294,7 +296,9 @@ def _miss(move: Move, understood: Understanding, text: str) -> None:
     elif not intents.is_only_assent(text):
         move.say(move.wording.pardon)
     confirmation = move.draft.read_back
-    if question and question.kind == "confirm" and confirmation and not confirmation.frozen:
+    if question and question.kind == "which slot":
+        advance(move)  # the number may have been a noise; if not, the read-back will show it
+    elif question and question.kind == "confirm" and confirmation and not confirmation.frozen:
         # Whatever was said may have been a correction, so every value is to be heard again.
         advance(move)
     else:

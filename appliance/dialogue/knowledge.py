@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from appliance.dialogue.english.names import short_names
 from appliance.dialogue.english.sounds import Phrasebook
 from appliance.dialogue.topics import Topics
 from appliance.settings.forms import Form, Slot
@@ -17,11 +18,7 @@ class Menu:
         self.values = tuple(choices)
         meanings: dict[str, list[str]] = defaultdict(list)
         for value, synonyms in choices.items():
-            parts = value.split() if slot.type == "name" else []
-            for phrase in (
-                *synonyms,
-                *(part for part in parts if len(part) > 2 and "." not in part),
-            ):
+            for phrase in (*synonyms, *(short_names(value) if slot.type == "name" else ())):
                 meanings[phrase].append(value)
         meanings.update({value: [value] for value in choices})
         self.book = Phrasebook(meanings)

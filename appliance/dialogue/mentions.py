@@ -66,7 +66,7 @@ def names_of(slot: Slot) -> str:
     """A pattern for the words by which a visitor may call the slot."""
     own = [re.escape(name.lower()) for name in (slot.spoken, slot.name, *slot.units)]
     party = ["party", "group", "guests", "head ?count"] if "people" in slot.units else []
-    return rf"\b(?:{'|'.join([*own, *party, *_TYPE_WORDS.get(slot.type, ())])})\b"
+    return rf"\b(?:{'|'.join([*own, *party, *_TYPE_WORDS.get(slot.type, ())])})s?\b"
 
 
 def _around(cue: str) -> tuple[str, str]:

@@ -59,6 +59,7 @@ class Waiting:
     template: str = ""  # what to say of it; for a look-up, what was held back meanwhile
     values: Mapping[str, str] = field(default_factory=dict)
     otherwise: str = ""  # if that comes to nothing
+    guarded: bool = False
     announced: bool = False
 
 

@@ -24,7 +24,7 @@ def operate(move: Move, operation: str, values: Values) -> str:
         return fill(move.wording.no_timer, name="" if everything else name)
     if operation == "list":
         return " ".join(_left(move, timer) for timer in meant)
-    if len(meant) > 1 and not everything:
+    if len({_label(timer, move) for timer in meant}) > 1 and not everything:
         return " ".join([*(_left(move, timer) for timer in meant), move.wording.which_timer])
     said = [fill(move.wording.timer_cancelled, name=_label(timer, move)) for timer in meant]
     _keep(move, [timer for timer in move.state.timers if timer not in meant])

@@ -87,8 +87,10 @@ class Topics:
             return [first]
         one, other = self._subjects[first.index], self._subjects[second.index]
         asked, said = specifics(text, today), frozenset(words(text))
+        # "At the weekend" names Saturday and Sunday both, and "when" names neither.
         unnamed = any(
-            one[kind] != other[kind] and kind not in asked and not one[kind] & said
+            one[kind] != other[kind]
+            and bool(one[kind] & asked.get(kind, said)) == bool(other[kind] & asked.get(kind, said))
             for kind in one.keys() & other.keys()
         )
         margin = _SAME_BUT_FOR_SUBJECT if unnamed else _CLOSE

@@ -9,7 +9,7 @@ from appliance.dialogue.history import with_turn
 from appliance.dialogue.mentions import CORRECTING, Context
 from appliance.dialogue.move import SECRET, Move
 from appliance.dialogue.protocol import Chat, Turn
-from appliance.dialogue.state import Waiting
+from appliance.dialogue.state import Question, Waiting
 from appliance.dialogue.understanding import understand
 from appliance.dialogue.visits import MOST_LINES, end_visit
 from appliance.engines.protocols import Message
@@ -43,7 +43,10 @@ def _mumble(move: Move, turn: Turn) -> None:
         return
     move.note(misses=move.visit.misses + 1)
     move.say("" if turn.over_reply else move.wording.pardon)
-    if move.visit.drafts:
+    confirmation = move.draft.read_back if question.kind == "confirm" else None
+    if confirmation and confirmation.heard and not confirmation.frozen:
+        move.ask(Question("confirm", move.wording.is_that_right))
+    elif move.visit.drafts:
         resume(move)
     else:
         move.ask(question)
@@ -66,7 +69,8 @@ def _may_hold_secret(move: Move, said: str) -> bool:
         if not secrets:
             continue
         is_open = bool(move.visit.drafts) and move.draft.form == form.name
-        if is_open and question and question.slot in secrets:
+        figures = search(r"(?:\d\W*){4}", normalise(said))
+        if is_open and (figures or (question and question.slot in secrets)):
             return True
         recent = move.draft.recent if is_open else ()
         context = Context(form, move.knowledge.menus[form.name], move.now, recent=recent)

@@ -68,6 +68,7 @@ def on_result(move: Move, result: Result) -> None:
     if waiting.purpose == "look-up":
         return looked_up(move, waiting, result)
     if result.outcome == "done":
+        move.guarded = waiting.guarded
         said = fill(waiting.template, **{**waiting.values, "result": result.text})
         move.say(said or waiting.otherwise or move.wording.done)
     elif not result.request.irreversible:

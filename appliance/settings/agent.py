@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from appliance.settings.paths import SettingsPath
 from appliance.settings.section import Section
-from appliance.settings.template import require_known_places
+from appliance.settings.template import fault, require_known_places
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Texts = Annotated[
@@ -49,7 +49,10 @@ class Answer(Section):
 
     @model_validator(mode="after")
     def _places_can_be_filled(self) -> Self:
-        require_known_places(self.say, ["time", "date", *["result"] * bool(self.action)], "say")
+        if self.action:
+            require_known_places(self.say, ["time", "date", "result"], "say")
+        elif "{result}" in self.say:
+            raise fault("{result} needs an `action`", "say")
         return self
 
 

@@ -103,7 +103,7 @@ class Wording(Section):
     """A timer has run out."""
     timer_cancelled: str = "I've cancelled your[ {name}] timer."
     """A timer was cancelled."""
-    which_timer: str = "To cancel one, say cancel and its name."
+    which_timer: str = "Tell me which timer to cancel."
     """Follows the list of timers when it is unclear which to cancel."""
     no_timer: str = "There is no[ {name}] timer."
     """No such timer is running."""

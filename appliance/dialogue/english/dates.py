@@ -18,6 +18,7 @@ _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|n
 _LEAD = rf"\b(?:(?:(?:this|next) )?(?P<weekday>{_WEEKDAY})\b[., ]*)?(?:the )?"
 _NOT_A_DAY = r"(?![:.]\d| ?(?:am|pm|oclock|people|persons?|guests|adults|of us)\b)"
 _DAY = r"(?<![:/\d])(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
+_NO_DAY_BEFORE = r"(?<!\d(?:st|nd|rd|th) )(?<!\d(?:st|nd|rd|th) of )(?<!\d of )"
 _YEAR = r"(?:,? (?:of )?(?P<year>20\d\d|20 [2-9]\d)\b(?! ?(?:am|pm)))?"
 _UNITS = {"day": 1, "week": 7, "fortnight": 14}
 _COUNT = r"(?P<count>\d{1,3}|a|a couple of) (?P<unit>day|week|fortnight)s?"
@@ -168,12 +169,9 @@ _PATTERNS: tuple[tuple[str, Reader], ...] = (
     (r"\b(20\d\d)[/.-](\d\d?)[/.-](\d\d?)\b", _year_first),
     (r"(?<![\d/.-])(\d\d?)[/.-](\d\d?)[/.-](20\d\d|\d\d)\b(?![.-]\d)", _figures),
     (r"(?<![\d/])(\d\d?)/(\d\d?)()\b", _figures),
-    # In "for 4 May 11th" the day is the number after the month.
-    (
-        rf"{_LEAD}{_DAY} (?:day )?(?:of )?{_MONTH}(?! (?:\d\d?(?:st|nd|rd|th)|i|be|have)\b){_YEAR}",
-        _named_month,
-    ),
-    (rf"{_LEAD}{_MONTH},? (?:the )?{_DAY}{_NOT_A_DAY}{_YEAR}", _named_month),
+    # In "for 4 May 11" the day is the number after the month.
+    (rf"{_LEAD}{_NO_DAY_BEFORE}{_MONTH},? (?:the )?{_DAY}{_NOT_A_DAY}{_YEAR}", _named_month),
+    (rf"{_LEAD}{_DAY} (?:day )?(?:of )?{_MONTH}(?! (?:i|be|have)\b){_YEAR}", _named_month),
     (
         rf"\b(?:in )?{_COUNT} (?:from|after|on) (?P<base>now|today|tomorrow|{_FULL_WEEKDAY})\b",
         _offset,

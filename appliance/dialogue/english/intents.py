@@ -161,10 +161,12 @@ def may_cancel(text: str) -> bool:
 
 
 def starts_over(text: str) -> bool:
-    again = (
-        r"\b(?:(?:start|begin) (?:all )?(?:over|again|afresh|from (?:scratch|the \w+))|restart)\b"
+    return _is_only(
+        rf"{_ASKING}?(?:just |please )?(?:(?:start|begin)(?: it| this| the \w+)? (?:all )?"
+        r"(?:over(?: again)?|again|afresh|from (?:scratch|the \w+))|restart)",
+        text,
+        rf"(?:{_PADDING}|no|wait|(?:that's|it's) (?:all )?wrong|(?:cancel|scrap|forget) (?:it|that))",
     )
-    return bool(search(again, text)) and not search(r"\b(?:don't|not|when|does)\b", text)
 
 
 def skips(text: str) -> bool:

@@ -15,7 +15,9 @@ _SURE_CUE = (
     r"call me|known as|go by|i'm called|"
     r"(?:it|that|\w+ing|reservation|table|me|us|book) under)[,:]? "
 )
-_LIKELY_CUE = r"\b(?:under|i am|i'm|this is|it's|it is|for|make it|make that|not)[,:]? "
+_LIKELY_CUE = (
+    r"\b(?:under|named|called|i am|i'm|this is|it's|it is|for|make it|make that|not)[,:]? "
+)
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "doctor", "professor"})
 _ALSO_NAMES = frozenset({"will", "may", "april", "june", "august", "an", "he", "do", "so", "good"})
 _NOT_NAMES = (
@@ -54,6 +56,14 @@ def find_names(text: str, asked: bool, current: str = "") -> Iterator[Found]:
     for found in spelled:
         name = _respell(name, str(found.options[0]), add=bool(said) or len(spelled) > 1)
     yield Found(min(f.start for f in said + spelled), max(f.end for f in said + spelled), (name,))
+
+
+def short_names(name: str) -> list[str]:
+    """What else Dr Ada Byron may be called: Dr Byron, Ada Byron, Ada or Byron."""
+    parts = name.replace(".", " ").replace(",", " ").split()
+    if len(parts) > 2 and parts[0].lower() in _TITLES:
+        return [f"{parts[0]} {parts[-1]}", " ".join(parts[1:]), *short_names(" ".join(parts[1:]))]
+    return [part for part in parts if len(part) > 2 and part.lower() not in _TITLES]
 
 
 def _spellings(text: str, expected: bool) -> Iterator[Found]:

@@ -12,6 +12,7 @@ from appliance.dialogue.english.text import FUNCTION_WORDS, content_words, norma
 ALIKE = 0.8
 ALIKE_WHEN_ASKED = 0.68
 _TIE = 0.02
+_IN_FULL = {"oz": "ounce", "dr": "doctor", "mr": "mister", "prof": "professor"}
 _VOICELESS = str.maketrans("BDGVZJ0", "PTKFSXT")
 
 
@@ -28,7 +29,7 @@ def _tokens(text: str) -> list[re.Match[str]]:
 
 
 def _letters(words: Iterable[str]) -> str:
-    return unaccented("".join("ounce" if w == "oz" else w for w in words)).replace("'", "")
+    return unaccented("".join(_IN_FULL.get(word, word) for word in words)).replace("'", "")
 
 
 def _sound(letters: str) -> str:
@@ -76,17 +77,17 @@ class Phrasebook:
                 if "#" in words[last]:
                     break
                 span = tokens[first].start(), tokens[last].end()
-                hit = self._best(words[first : last + 1], *span)
+                hit = self._best(words[first : last + 1], *span, exactly=least >= 1)
                 if hit and hit.likeness >= least:
                     hits.append(hit)
         exact = [hit for hit in hits if hit.likeness == 1]
         return [hit for hit in hits if not any(_only_pads(hit, sure, text) for sure in exact)]
 
-    def _best(self, words: list[str], start: int, end: int) -> Hit | None:
+    def _best(self, words: list[str], start: int, end: int, exactly: bool) -> Hit | None:
         heard = _letters(words)
         if heard in self._values:
             return Hit(start, end, self._values[heard], 1.0, len(heard))
-        if all(word in FUNCTION_WORDS for word in words) or words[0] in ("no", "not", "and"):
+        if exactly or set(words) <= FUNCTION_WORDS or words[0] in ("no", "not", "and"):
             return None
         near = process.extract(heard, self._keys, scorer=fuzz.ratio, score_cutoff=50, limit=5)
         scored = sorted(((_likeness(heard, key), key) for key, _, _ in near), reverse=True)

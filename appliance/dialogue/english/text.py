@@ -26,6 +26,7 @@ _BEFORE_FIGURES = (
     (r"\ba (hundred|thousand)\b", r"one \1"),
     (r"\bhalf a dozen\b", "six"),
     (r"\ba dozen\b", "twelve"),
+    (r"^(?:just )?a (?:couple|pair)\b(?! of)", "two"),
     # "eight hundred five five five" is dictation, and not 805.
     (rf"\b(hundred|thousand)(?= {_DIGIT} {_DIGIT}\b)", r"\1,"),
 )
