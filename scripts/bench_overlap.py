@@ -1,18 +1,23 @@
 #!/usr/bin/env python3
 """Recorded people and noises over a long reply, in the simulator, timed at the loudspeaker."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 import numpy as np
 from trials import Clip, Corpus, arguments, explain, interleave, levels, spread
 
+from appliance.engines.listener import open_listener
+from appliance.engines.protocols import Listener
 from appliance.floor.machine import State
+from appliance.runtime.recorded_turn import read_turn
 from appliance.settings import Settings
 from appliance.simulate.board import Pace
 from appliance.simulate.simulation import Simulation
 from appliance.simulate.staging import Stage
-from appliance.sound import BLOCK, RATE, amplitude
+from appliance.sound import BLOCK, RATE, Samples, amplitude, blocks, silence
 
 PASSAGE = """The night train leaves from the far platform. Its sleeping cars are painted dark green.
 Each cabin has a narrow bed and a reading lamp. Supper is served soon after the first tunnel. The
@@ -58,7 +63,20 @@ def get_talking(sim: Simulation, corpus: Corpus, openers: Iterator[Clip], rows: 
     raise SystemExit("the appliance answers nobody")
 
 
-def trial(sim: Simulation, kind: str, clip: Clip | None, db: float) -> dict:
+def words_off(history: str, loudspeaker: list[Samples], listener: Listener) -> int:
+    """How far the history's end is from the last word that the recogniser finds in the sound."""
+    sound = np.concatenate([*loudspeaker[-300:], silence(0.3)])
+    found, kept = (
+        re.findall(r"\w+", text.lower()) for text in (read_turn(listener, sound, ()).text, history)
+    )
+    kept = kept[-len(found) - 3 :]
+    shared = SequenceMatcher(None, kept, found).get_matching_blocks()[:-1]
+    if not shared:
+        return max(len(kept), len(found))
+    return abs((len(kept) - shared[-1].a) - (len(found) - shared[-1].b))
+
+
+def trial(sim: Simulation, kind: str, clip: Clip | None, db: float, listener: Listener) -> dict:
     began, onset = sim.now, len(sim.loudspeaker)
     loud = np.percentile(levels(sim.loudspeaker[-150:]), 90)
     if clip is None:
@@ -76,7 +94,11 @@ def trial(sim: Simulation, kind: str, clip: Clip | None, db: float) -> dict:
     if kind not in STOPS:
         dip = max(map(len, "".join(np.where(level < loud * amplitude(-12), "_", " ")).split(" ")))
         return {"right": not cut, "unbroken": dip < LONG_GAP, "dip_ms": dip * 10}
-    row = {"stopped": bool(cut)}
+    row = {}
+    if cut:
+        until_cut = sim.loudspeaker[: blocks(cut[0].time) + 5]
+        sounded = np.flatnonzero(levels(until_cut[-1000:]) > 1e-3)[-1] - len(until_cut[-1000:]) + 1
+        row["within_a_word"] = words_off(cut[0].words, until_cut[: sounded or None], listener) <= 1
     ahead = np.lib.stride_tricks.sliding_window_view(level, LONG_GAP).max(axis=1)
     for name, drop in (("yield_ms", -12), ("silent_ms", -35)):
         if len(down := np.flatnonzero(ahead < loud * amplitude(drop))):
@@ -95,12 +117,17 @@ def report(rows: dict[str, list[dict]]) -> None:
         if right and "unbroken" in right[0]:
             line += f"  unbroken {np.mean([row['unbroken'] for row in right]):.0%}"
         print(line)
+    if cuts := [
+        row["within_a_word"] for kind in STOPS for row in rows[kind] if "within_a_word" in row
+    ]:
+        print(f"history within a word of the loudspeaker: {sum(cuts)}/{len(cuts)}")
 
 
 def main() -> None:
     args = arguments(__doc__).parse_args()
     settings = Settings(agent={"chat": args.chat, "fallback": PASSAGE, "prompt": STORY})
     engines = Stage().engines(settings)
+    listener = open_listener(settings)
     corpus = Corpus(args.corpus, args.seed)
     kinds = {k: clips for k, clips in sources(corpus).items() if k in (args.kinds or [k])}
     openers, rows = corpus.sentences(), defaultdict(list)
@@ -108,12 +135,12 @@ def main() -> None:
         room = corpus.room(args, args.seed * 1000 + done)
         with Simulation(settings, engines, room, Pace(args.slowdown, args.cores)) as sim:
             get_talking(sim, corpus, openers, rows)
-            rows["first-reply"].append(trial(sim, "first-reply", None, 0))
+            rows["first-reply"].append(trial(sim, "first-reply", None, 0, listener))
             for _ in range(min(ROUNDS_PER_ROOM, args.trials - done)):
                 for kind, clips in kinds.items():
                     get_talking(sim, corpus, openers, rows)
                     began, clip, db = sim.now, next(clips), corpus.level(kind)
-                    rows[kind].append(row := trial(sim, kind, clip, db))
+                    rows[kind].append(row := trial(sim, kind, clip, db, listener))
                     poor = row.get("yield_ms", 0) > 450 or row.get("unbroken") is False
                     if args.misses and (not row["right"] or (poor and kind != "bystander")):
                         what = f"{clip.name} {clip.text!r} {db:+.0f} dB" if clip else ""

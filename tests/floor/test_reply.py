@@ -39,7 +39,11 @@ def test_a_half_made_clause_is_made_again_and_no_word_is_lost():
     voice(reply)
     assert reply.unheard == "One. Two three."
     reply.drop_half_clause()
-    assert (reply.length, reply.next_clause, reply.unheard) == (WORD, "Two three.", "One. Two three.")
+    assert (reply.length, reply.next_clause, reply.unheard) == (
+        WORD,
+        "Two three.",
+        "One. Two three.",
+    )
 
 
 def test_only_the_end_of_a_question_can_be_answered():

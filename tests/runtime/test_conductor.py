@@ -29,7 +29,10 @@ WORD = 20 * BLOCK
 WORDS_IN_A_REPLY = 24
 FULL = 10_000  # so that no ducked word has the value of another
 SOUNDS = ["", "What time is it?", "Stop.", "Okay.", "cough", "far talk", "Go on."]
-VERDICTS = [None, *map(Verdict.__getitem__, "WORDS STOP BACKCHANNEL NOISE BYSTANDER WORDS".split())]
+VERDICTS = [
+    None,
+    *map(Verdict.__getitem__, ["WORDS", "STOP", "BACKCHANNEL", "NOISE", "BYSTANDER", "WORDS"]),
+]
 
 
 class Scripts:
@@ -176,7 +179,9 @@ def test_a_user_who_resumes_just_after_the_reply_began_gets_one_answer():
     assert bench.conductor.floor.state is State.SPEAKING
     bench.ask()
     bench.run(8)
-    assert [m.content for m in bench.scripts.prompts[-1][1:]] == ["What time is it? What time is it?"]
+    assert [m.content for m in bench.scripts.prompts[-1][1:]] == [
+        "What time is it? What time is it?"
+    ]
     assert len(bench.noted("reply")) == 1
 
 
