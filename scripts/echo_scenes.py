@@ -99,7 +99,7 @@ class Scene:
 
     def run(self) -> dict[str, np.ndarray]:
         witness, tracker = Witness(locate("silero-vad")), EchoTracker()
-        in_transit, features = deque([None] * 3), []
+        in_transit, stirs = deque([None] * 3), []
         chime_blocks = len(self._chime) // BLOCK
         first_reply = chime_blocks + int(self._rng.integers(20, 100))
         self._gain[:first_reply] = 0
@@ -111,13 +111,13 @@ class Scene:
             if now < chime_blocks:
                 played = self._chime[now * BLOCK : (now + 1) * BLOCK]
             mic = self._microphone(played)
-            features.append(witness.observe(mic, played).features)
+            stirs.append(witness.observe(mic, played).stir)
             in_transit.append(tracker.feed(mic, played))
             if alignment := in_transit.popleft():
                 witness.align(alignment)
-        judged = [now for now, row in enumerate(features) if row is not None]
+        judged = [now for now, stir in enumerate(stirs) if stir]
         return {
-            "features": np.array([features[now] for now in judged], np.float16),
+            "features": np.array([stirs[now].features for now in judged], np.float16),
             "truth": self._truth[judged],
             "weight": self._weight[judged],
             "block": np.array(judged),
@@ -241,3 +241,30 @@ class Scene:
 
     def _pick(self, choices: list):
         return choices[self._rng.integers(len(choices))]
+
+
+class IdleScene(Scene):
+    """Nothing plays, which is cheap to simulate: stiller rooms, and machines that start."""
+
+    def __init__(self, cast: Cast, seed: int):
+        super().__init__(cast, seed)
+        self._chime, self._device = [], None
+        self._gain[:] = 0
+
+    def _random_acoustics(self) -> Acoustics:
+        hiss = self._rng.choice([-200, self._rng.uniform(-60, -25)], p=[0.25, 0.75])
+        return replace(super()._random_acoustics(), echo_db=None, noise_db=hiss)
+
+    def _event(self, now: int) -> int:
+        act = self._rng.choice([self._voice, self._noise, self._machine], p=[0.45, 0.3, 0.25])
+        return act(now, 0) + 10
+
+    def _machine(self, now: int, _lead: int) -> int:
+        """A steady noise that sets in at once, and runs for a while."""
+        rng = self._rng
+        steady = self._pick(self._cast.backgrounds) if rng.random() < 0.2 else None
+        sound = made_up_background(rng) if steady is None else coloured(steady, rng, 6)
+        length = int(rng.integers(80, 250))
+        self._room.say(sound[: length * BLOCK], rng.uniform(-20, 5))
+        self._truth[now : now + length] = UPSET
+        return length

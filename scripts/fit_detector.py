@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from echo_material import Material
-from echo_scenes import NOISE, QUIET, UPSET, VOICE, Cast, Scene
+from echo_scenes import NOISE, QUIET, UPSET, VOICE, Cast, IdleScene, Scene
 from threadpoolctl import threadpool_limits
 
 from appliance.audio.bands import BANDS
@@ -14,21 +14,23 @@ from appliance.audio.evidence import FEATURES
 
 UNITS = 16
 SPAN, BATCH = 60, 64
-DECAY = 0.3
-SHAKE, SHIFT = 0.25, 0.5  # spread of the noise added to each block, and to each span
+DECAY = 0.5
+SHAKE, SHIFT = 0.3, 0.6  # spread of the noise added to each block, and to each span
 # What a mistake costs in each kind of block: the appliance's own voice must never pass.
-COSTS = {QUIET: 2.0, VOICE: 1.0, NOISE: 0.7, UPSET: 2.0}
+COSTS = {QUIET: 5.0, VOICE: 1.0, NOISE: 1.0, UPSET: 5.0}
 
 Weights = dict[str, np.ndarray]
 
 
 def scenes(corpus: Path, cache: Path, count: int) -> list[dict[str, np.ndarray]]:
-    files = [cache / f"scene-{seed}.npz" for seed in range(count)]
-    cast = Cast(Material(corpus, True, cache))
-    for seed, file in enumerate(files):
+    cast, data = Cast(Material(corpus, True, cache)), []
+    idle = [(IdleScene, 10_000 + index) for index in range(count // 5)]
+    for kind, seed in idle + [(Scene, index) for index in range(count)]:
+        file = cache / f"scene-{seed}.npz"
         if not file.exists():
-            np.savez(file, **Scene(cast, seed).run())
-    return [dict(np.load(file)) for file in files]
+            np.savez(file, **kind(cast, seed).run())
+        data.append(dict(np.load(file)))
+    return data
 
 
 def sigmoid(x: np.ndarray) -> np.ndarray:
@@ -130,8 +132,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("cache", type=Path, help="for scenes; empty it when the evidence changes")
-    parser.add_argument("--scenes", type=int, default=240)
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--scenes", type=int, default=116)
+    parser.add_argument("--steps", type=int, default=1200)
     args = parser.parse_args()
     threadpool_limits(1)  # on matrices this small, threads only wait for each other
     weights = fit(scenes(args.corpus, args.cache, args.scenes), args.steps)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.audio.bands import BANDS, TO_BINS, Joiner
+from appliance.audio.bands import BANDS, TO_BINS, Joiner, Powers
 from appliance.audio.detector import Detector
-from appliance.audio.evidence import Evidence, Witness
+from appliance.audio.evidence import Evidence, Stir, Witness
 from appliance.audio.gain import Gain
 from appliance.audio.messages import Heard
 from appliance.audio.reference import Alignment
@@ -14,8 +14,8 @@ from appliance.sound import BLOCK, Samples, amplitude, decibels
 
 _EVERYTHING = np.ones(BANDS, np.float32)
 _DEEPEST = amplitude(-30)
-_NOBODY_THERE = amplitude(-20)
-_MARGIN_ALONE, _MARGIN_UNDER_VOICE = 8.0, 1.0  # times the expected echo that is taken out
+_LEAST_MARGIN, _MOST_MARGIN = 4.0, 100.0  # times the expected echo
+_NOISE_MARGIN = 4.0
 
 
 class Capture:
@@ -26,6 +26,7 @@ class Capture:
         self._detector = Detector(vad_threshold)
         self._joiner = Joiner()
         self._gain = Gain()
+        self._margin = _LEAST_MARGIN
         self._kept = _EVERYTHING
 
     def align(self, alignment: Alignment) -> None:
@@ -34,7 +35,7 @@ class Capture:
     def process(self, mic: Samples, played: Samples) -> Heard:
         """`mic` has a column for each channel; `played` went to the device in the same callback."""
         evidence = self._witness.observe(mic[:, 0], played)
-        speaking = self._detector.step(evidence)
+        speaking = self._detector.step(evidence.stir)
         clean = self._joiner.step(self._suppressed(evidence))
         power = float(clean.dot(clean)) / BLOCK
         return Heard(self._gain.apply(clean, power, speaking), speaking, decibels(power))
@@ -44,11 +45,19 @@ class Capture:
         if not evidence.echoing:
             self._kept = _EVERYTHING
             return evidence.frame
-        if evidence.features is None or (evidence.lost and not self._detector.speaking):
-            self._kept = _EVERYTHING * _NOBODY_THERE
-            return evidence.frame * _NOBODY_THERE
-        doubt = 1 - self._detector.probability
-        margin = _MARGIN_UNDER_VOICE + (_MARGIN_ALONE - _MARGIN_UNDER_VOICE) * doubt**2
-        kept = np.maximum(1 - margin * evidence.echo / evidence.heard, _DEEPEST)
-        self._kept = np.maximum(kept, 0.5 * self._kept)
-        return np.asarray(np.fft.irfft(evidence.spectrum * self._kept.dot(TO_BINS)), np.float32)
+        stir = evidence.stir
+        if stir is None or (stir.lost and not self._detector.speaking):
+            self._kept = _EVERYTHING * _DEEPEST
+            return evidence.frame * _DEEPEST
+        self._kept = np.maximum(self._voice_share(stir), 0.5 * self._kept)
+        return np.asarray(np.fft.irfft(stir.spectrum * self._kept.dot(TO_BINS)), np.float32)
+
+    def _voice_share(self, stir: Stir) -> Powers:
+        """Under a voice only the expected echo goes; with none, noise too, and with a margin."""
+        doubt = (1 - self._detector.probability) ** 2
+        if doubt > 0.5:  # the margin grows on a device whose echo is hard to foresee
+            missed = float(stir.surprise.dot(stir.echo_share)) > self._margin * BANDS / 4
+            grown = self._margin * (1.1 if missed else 0.995)
+            self._margin = min(max(grown, _LEAST_MARGIN), _MOST_MARGIN)
+        unwanted = stir.echo_share * (1 + doubt * self._margin) + doubt * _NOISE_MARGIN
+        return np.maximum(1 - unwanted / stir.surprise, _DEEPEST)

@@ -9,9 +9,11 @@ from importlib import resources
 import numpy as np
 
 from appliance.audio.bands import Powers
-from appliance.audio.evidence import Evidence
+from appliance.audio.evidence import Stir
 
-_TO_STAY = 0.6  # of the threshold to rise
+_TO_STAY = 0.7  # of the threshold to rise
+_LEAST_EXCESS_DB = 17.0  # summed over the bands
+_ORDINARY_SURPRISE = 3.0
 
 
 class Detector:
@@ -23,12 +25,15 @@ class Detector:
             self._w = {name: value.astype(np.float32) for name, value in np.load(file).items()}
         self._state = np.zeros_like(self._w["decide"])
 
-    def step(self, evidence: Evidence) -> bool:
-        self.probability = 0.0 if evidence.features is None else self._weigh(evidence.features)
+    def step(self, stir: Stir | None) -> bool:
+        if stir is None:
+            self.probability, self.speaking = 0.0, False
+            return False
+        self.probability = self._weigh(stir.features)
         if self.speaking:
             self.speaking = self.probability > _TO_STAY * self._threshold
         else:
-            self.speaking = self.probability > self._threshold and not evidence.lost
+            self.speaking = self.probability > self._threshold and _stands_out(stir)
         return self.speaking
 
     def _weigh(self, features: Powers) -> float:
@@ -41,3 +46,9 @@ class Detector:
         proposal = np.tanh(entering[-units:] + reset * recurring[-units:])
         self._state += update * (proposal - self._state)
         return 0.5 + 0.5 * math.tanh(0.5 * (self._state.dot(w["decide"]) + w["decide_bias"][0]))
+
+
+def _stands_out(stir: Stir) -> bool:
+    """Whatever the network makes of a device unlike any it has seen, a voice must be audible."""
+    excess = 10 * np.log10(np.maximum(stir.surprise / _ORDINARY_SURPRISE, 1))
+    return bool(excess.sum() > _LEAST_EXCESS_DB) and not stir.lost

@@ -19,17 +19,23 @@ _LEAST_LOGS = np.repeat(np.array([-4, -14, 0], np.float32), BANDS)
 _PEAK_RELEASE = 0.985  # 6.5 dB a second
 _ONE_BAND_STIRS, _TWO_BANDS_STIR = 10, 4  # times the power expected
 _ALERT_BLOCKS = 15
+_DOZE_BLOCKS = 4
+
+
+class Stir(NamedTuple):
+    """A frame that holds more than the echo and the noise expected, or closely follows one."""
+
+    spectrum: Spectra
+    surprise: Powers  # each band's power over what was expected
+    echo_share: Powers  # of what was expected; the rest is noise
+    lost: bool  # the echo is passing uncancelled
+    features: Powers  # all are ratios, so the microphone's gain is in none of them
 
 
 class Evidence(NamedTuple):
     frame: Samples  # the microphone without the linear echo, as `Framer` gives it
-    spectrum: Spectra  # of the frame
-    heard: Powers  # its bands
-    echo: Powers  # how much of them is expected to be echo still
-    echoing: bool  # a loudspeaker that the microphone hears is playing
-    lost: bool  # its echo is passing uncancelled
-    # None while all is as expected. All are ratios, so the microphone's gain is in none of them.
-    features: Powers | None
+    echoing: bool = False  # a loudspeaker that the microphone hears is playing
+    stir: Stir | None = None
 
 
 class Witness:
@@ -48,6 +54,7 @@ class Witness:
         self._smooth = np.zeros((2, BLOCK + 1), np.float32)
         self._peak = FLOOR
         self._calm_blocks = _ALERT_BLOCKS
+        self._calm_energy = 0.0
 
     def align(self, alignment: Alignment) -> None:
         if alignment.path != self._canceller.path:
@@ -55,8 +62,25 @@ class Witness:
         self._canceller.align(alignment)
 
     def observe(self, mic: Samples, played: Samples) -> Evidence:
+        frames = self._framer.step(*self._canceller.cancel(mic, played))
+        self._peak *= _PEAK_RELEASE
+        if not self._may_doze(frames[0]):
+            return self._examine(frames)
+        self._count_calm()
+        return Evidence(frames[0])
+
+    def _may_doze(self, frame: Samples) -> bool:
+        """In a silent room most blocks need no spectrum, unless they are louder than the last."""
+        if not self._canceller.resting or self._calm_blocks < _ALERT_BLOCKS:
+            return False
+        energy = float(frame.dot(frame))
+        if self._calm_blocks % _DOZE_BLOCKS != 1 and energy <= 2 * self._calm_energy:
+            return True
+        self._calm_energy = energy
+        return False
+
+    def _examine(self, frames: Samples) -> Evidence:
         canceller, residual = self._canceller, self._residual
-        frames = self._framer.step(*canceller.cancel(mic, played))
         lost, resting, aligned = canceller.lost, canceller.resting, canceller.path > 0
         volume, whole = (1.0, 0.0) if resting else _subtract_at_best_volume(frames[0], frames[1])
         spectra = np.asarray(np.fft.rfft(frames), np.complex64)
@@ -69,31 +93,36 @@ class Witness:
         surprise = heard / expected
         if not (lost or resting):
             residual.learn(surprise, expected, self._silero.probability)
-        self._peak = max(_total(heard), self._peak * _PEAK_RELEASE)
-        features = None
-        if self._is_stirred(surprise):
-            levels = np.log(np.concatenate([surprise, heard / self._peak, expected / noise]))
-            parts = [
-                np.minimum(np.maximum(levels, _LEAST_LOGS), 8) / 4,
-                _NONE if resting else self._coherence(spectra, bins),
-                self._voice(noise),
-                _balance(_total(heard), _total(expected), _total(bands[1]), whole),
-                [volume - 1, 0.0 if resting else residual.novelty, lost],
-            ]
-            features = np.concatenate(parts, dtype=np.float32)
+        self._peak = max(_total(heard), self._peak)
         echoing = aligned and residual.sounding and not resting
-        return Evidence(frames[0], spectra[0], heard, echo, echoing, lost, features)
+        if not self._is_stirred(surprise):
+            return Evidence(frames[0], echoing)
+        levels = np.log(np.concatenate([surprise, heard / self._peak, expected / noise]))
+        parts = [
+            np.minimum(np.maximum(levels, _LEAST_LOGS), 8) / 4,
+            _NONE if resting else self._coherence(spectra, bins),
+            self._voice(noise),
+            _balance(_total(heard), _total(expected), _total(bands[1]), whole),
+            [volume - 1, 0.0 if resting else residual.novelty, lost],
+        ]
+        features = np.concatenate(parts, dtype=np.float32)
+        stir = Stir(spectra[0], surprise, echo / expected, lost, features)
+        return Evidence(frames[0], echoing, stir)
 
     def _is_stirred(self, surprise: Powers) -> bool:
         *_, second, first = sorted(surprise.tolist())
-        stirred = first > _ONE_BAND_STIRS or second > _TWO_BANDS_STIR
-        self._calm_blocks = 0 if stirred else self._calm_blocks + 1
-        if self._calm_blocks < _ALERT_BLOCKS:
-            return True
-        self._silero.rest()
-        if self._calm_blocks % 4 == 0:
-            self._canceller.suppressed()  # keeps Speex's idea of the noise up to date
-        return False
+        if first > _ONE_BAND_STIRS or second > _TWO_BANDS_STIR:
+            self._calm_blocks = 0
+        else:
+            self._count_calm()
+        return self._calm_blocks < _ALERT_BLOCKS
+
+    def _count_calm(self) -> None:
+        self._calm_blocks += 1
+        if self._calm_blocks >= _ALERT_BLOCKS:
+            self._silero.rest()
+            if self._calm_blocks % _DOZE_BLOCKS == 0:
+                self._canceller.suppressed()  # keeps Speex's idea of the noise up to date
 
     def _voice(self, noise: Powers) -> list[float]:
         voice = self._silero.step(self._canceller.suppressed(), math.sqrt(_total(noise) / BLOCK))
