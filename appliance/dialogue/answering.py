@@ -26,6 +26,9 @@ _ALREADY_MADE = (
     r"(?<!can )(?<!may )(?<!could )\b(?:i|we)(?:'ve)? (?:already )?(?:have|had|got|made) an? "
     r"(?:\S+ ){0,2}(?:booking|reservation|appointment|order)|\b(?:i|we) (?:\w+ )?(?:booked|ordered)"
 )
+_ALTERS = frozenset({"cancel", "change", "move", "reschedule", "modify", "amend", "postpone"})
+# Stems of words with which any form is asked for: "is it available", "too late".
+_OF_ANY_FORM = frozenset({"avai", "free", "poss", "work", "room", "spac", "suit", "late", "earl"})
 _EVIDENCE = {"choice": 0.3, "date": 0.1, "time": 0.14, "number": 0.2, "duration": 0.12}
 
 
@@ -88,23 +91,26 @@ def _evidence(move: Move, text: str, form: Form) -> float:
     """A sentence full of a form's values is likely to be asking for that form."""
     understood = understand(text, Context(form, move.knowledge.menus[form.name], move.now))
     slots = [given.slot for given in understood.given if given.options or given.impossible]
-    if not slots or search(_ALREADY_MADE, text):
+    if search(_ALREADY_MADE, text):
+        return -0.1
+    if not slots:
         return 0
     # Words that the form has no use for speak against it: "how much is a latte?"
     foreign = foreign_words(understood.rest, form)
+    if _ALTERS.intersection(foreign):
+        return 0
     if intents.is_question(text) and (foreign or search(r"^(?:how much|what)\b", text)):
         return 0 if len(slots) > 1 else -0.1
     weight = sum(_EVIDENCE.get(slot.type, 0.08) * (1 if slot.required else 0.6) for slot in slots)
     own = len(understood.rest) - len(foreign)
-    if len(foreign) < own + any(slot.required for slot in slots):
+    if len(foreign) < 2 * own + any(slot.required for slot in slots):
         weight += 0.3
     return weight / (1 + len(foreign) / 4)
 
 
 def foreign_words(rest: Sequence[str], form: Form) -> list[str]:
     own = {word[:4] for wording in (form.name, *form.ask) for word in words(wording)}
-    own |= {"avai", "free", "poss", "work", "room", "spac", "chan", "inst", "suit", "left"}
-    return [word for word in rest if word[:4] not in own]
+    return [word for word in rest if word[:4] not in own | _OF_ANY_FORM]
 
 
 def _key(topic: Topic) -> str:

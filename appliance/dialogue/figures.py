@@ -17,7 +17,7 @@ _FIGURE = (
 )
 _LINK = (
     r"[ ,.?!-]*(?:(?:no|not|sorry|actually|wait|oops|um|uh|i mean|i meant|make (?:it|that)|or|"
-    r"rather|maybe|but|instead of|rather than|to|and|it's)[ ,.?!]+)*"
+    r"rather|maybe|but|instead of|rather than|to|and|just|it's)[ ,.?!]+)*"
 )
 _MAY_FOLLOW = frozenset({"inside", "outside", "indoors", "outdoors", "together", "works", "sounds"})
 

@@ -111,13 +111,17 @@ def _rows(
     raise ApplianceError(f"{path} has no row of headings with {wanted}: add one at the top")
 
 
+def _has_words(row: list[str]) -> bool:
+    return any(letter.isalnum() for cell in row for letter in cell)
+
+
 def _body(
     path: Path,
     records: Iterator[tuple[int, list[str]]],
     header: list[str],
     columns: list[int | None],
 ) -> Iterator[tuple[int, list[str]]]:
-    filled = ((line, row) for line, row in records if any(row) and row != header)
+    filled = ((line, row) for line, row in records if _has_words(row) and row != header)
     for count, (line, row) in enumerate(filled):
         if count == MOST_ROWS:
             raise ApplianceError(f"{path} is over the limit of {MOST_ROWS} rows: shorten it")

@@ -20,6 +20,7 @@ _CLOSE = 0.025
 _SAME_BUT_FOR_SUBJECT = 0.12
 _SUBJECT_NAMED = 0.08
 _TWINS = 0.93
+_MOST_BONUS = 0.25
 _PHRASING = 0.2
 _LENGTH = 0.04
 
@@ -64,7 +65,7 @@ class Topics:
         score += phrasing
         for name, amount in (bonus or {}).items():
             fit[self._forms[name]] += amount
-            score[self._forms[name]] += amount / 2
+            score[self._forms[name]] += min(amount, _MOST_BONUS)
         asked, said = specifics(text, today), frozenset(words(text))
         ranked, excluded = [], -1.0
         for index in map(int, np.flatnonzero(fit >= self._threshold - _SUBJECT_NAMED)):

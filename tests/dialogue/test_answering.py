@@ -109,3 +109,17 @@ def test_unmatched_turns_go_to_an_action(talk_to):
     talk.results = lambda run: Result(run, "done", "Turned on the lamp")
     assert talk.say("Lamp on") == "Turned on the lamp"
     assert talk.of(Run)[0].arguments == {"text": "Lamp on"} and talk.of(Run)[0].irreversible
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I need to cancel my table for 4 tomorrow at 7",
+        "We have a reservation for six at eight",
+        "Are you open late on Friday?",
+        "What is the weather like tomorrow?",
+    ],
+)
+def test_values_alone_do_not_open_a_form(reception, text):
+    reception.say(text)
+    assert reception.slots == {}

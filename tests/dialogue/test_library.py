@@ -26,8 +26,8 @@ def soups(path):
         CLEAN.encode("cp1252"),
         CLEAN.replace("ask,", "ask\t").replace("?,", "?\t").encode("utf-16"),
         (
-            "sep=;\nOur answers;;\n\nNo;Answer ;Question\n1;Upstairs, £3 a cup.;Where is the café?\n"
-            ";;\n2;It is free.;Wi-Fi?\n3;Upstairs, £3 a cup.;Coffee?"
+            "sep=;\nOur answers;;\n\nNo;Answer ;Question\n1;Upstairs, £3 a cup.;Where is the café?"
+            "\n;;\n2;It is free.;Wi-Fi?\n3;Upstairs, £3 a cup.;Coffee?"
         ).encode(),
     ],
 )

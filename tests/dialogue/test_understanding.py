@@ -26,6 +26,8 @@ VALUES = {
         "not Tuesday, Thursday": "2030-03-07",
         "Thursday instead of Tuesday": "2030-03-07",
         "Tuesday, no, Wednesday": "2030-03-06",
+        "Sunday, 4/7/2030": "2030-04-07",
+        "May 5th, which is a Sunday": "2030-05-05",
         "12": "2030-03-12",
     },
     "time": {

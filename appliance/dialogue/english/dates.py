@@ -32,12 +32,28 @@ Reader = Callable[[re.Match[str], date, date | None], list[date]]
 
 def find_dates(text: str, today: date, current: date | None = None) -> Iterator[Found]:
     """`current` is the date being corrected: "the 9th" then stays in its month."""
+    dated: list[tuple[re.Match[str], list[date]]] = []
     for pattern, read in _PATTERNS:
         for match in scan(pattern, text):
             days = read(match, today, current)
+            if read is _weekday:
+                days = _date_beside(match, dated) or days
+            dated.append((match, days))
             options = tuple(dict.fromkeys(day.isoformat() for day in days))
             yield Found(*match.span(), options, None if days else "impossible")
             text = blank(text, *match.span())
+
+
+def _date_beside(
+    weekday: re.Match[str], dated: list[tuple[re.Match[str], list[date]]]
+) -> list[date]:
+    """In "Sunday, 9/2" and "May 5th, which is a Sunday" the weekday only describes the date."""
+    wanted = _index(WEEKDAYS, weekday["weekday"])
+    for other, days in dated:
+        gap = weekday.string[min(other.end(), weekday.end()) : max(other.start(), weekday.start())]
+        if search(r"^[ ,.]*(?:on |(?:which is |that's )?(?:an? )?)$", gap):
+            return [day for day in days if day.weekday() == wanted]
+    return []
 
 
 def _index(names: tuple[str, ...], word: str) -> int:

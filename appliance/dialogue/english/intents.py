@@ -13,7 +13,7 @@ _PADDING = (
     r"thanks|thank you|very much|so much|a lot)"
 )
 _YES = (
-    r"(?:yes|yeah|yea|yep|yup|aye|sure|okay|ok|alright|all right|absolutely|definitely|certainly|"
+    r"(?:yes|yeah|yea|yay|yah|yep|yup|aye|sure|okay|ok|alright|all right|absolutely|definitely|certainly|"
     r"exactly|indeed|of course|affirmative|(?:i )?confirm(?:ed)?(?: it| that)?|spot on|"
     r"(?:(?:that|it|this|everything)(?:'s| is|'ll be| will be| would be)? |thats )?"
     r"(?:(?:sounds|looks) )?(?:all |exactly |absolutely |very )?"
@@ -165,7 +165,8 @@ def starts_over(text: str) -> bool:
         rf"{_ASKING}?(?:just |please )?(?:(?:start|begin)(?: it| this| the \w+)? (?:all )?"
         r"(?:over(?: again)?|again|afresh|from (?:scratch|the \w+))|restart)",
         text,
-        rf"(?:{_PADDING}|no|wait|(?:that's|it's) (?:all )?wrong|(?:cancel|scrap|forget) (?:it|that))",
+        rf"(?:{_PADDING}|no|wait|(?:that's|it's) (?:all )?wrong|"
+        r"(?:cancel|scrap|forget) (?:it|that))",
     )
 
 

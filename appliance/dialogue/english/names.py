@@ -135,6 +135,7 @@ def _name_at(text: str, start: int, capitals: bool = True) -> Found | None:
     while len(parts) < 4 and (match := pattern.match(text, end)):
         word = match[1]
         small = word[0].islower() and word not in ("van", "von", "de", "der", "la", "bin", "al")
+        small = small and word not in _TITLES
         if _is_no_name(match, bool(parts)) or (small and (capitals or _is_cased(parts, start))):
             break
         parts.append(word)
