@@ -26,7 +26,7 @@ _ALREADY_MADE = (
     r"(?<!can )(?<!may )(?<!could )\b(?:i|we)(?:'ve)? (?:already )?(?:have|had|got|made) an? "
     r"(?:\S+ ){0,2}(?:booking|reservation|appointment|order)|\b(?:i|we) (?:\w+ )?(?:booked|ordered)"
 )
-_ALTERS = frozenset({"cancel", "change", "move", "reschedule", "modify", "amend", "postpone"})
+ALTERING = frozenset({"cancel", "change", "move", "reschedule", "modify", "amend", "postpone"})
 # Stems of words with which any form is asked for: "is it available", "too late".
 _OF_ANY_FORM = frozenset({"avai", "free", "poss", "work", "room", "spac", "suit", "late", "earl"})
 _EVIDENCE = {"choice": 0.3, "date": 0.1, "time": 0.14, "number": 0.2, "duration": 0.12}
@@ -91,13 +91,11 @@ def _evidence(move: Move, text: str, form: Form) -> float:
     """A sentence full of a form's values is likely to be asking for that form."""
     understood = understand(text, Context(form, move.knowledge.menus[form.name], move.now))
     slots = [given.slot for given in understood.given if given.options or given.impossible]
-    if search(_ALREADY_MADE, text):
-        return -0.1
-    if not slots:
-        return 0
     # Words that the form has no use for speak against it: "how much is a latte?"
     foreign = foreign_words(understood.rest, form)
-    if _ALTERS.intersection(foreign):
+    if search(_ALREADY_MADE, text) or ALTERING.intersection(foreign):
+        return -0.3
+    if not slots:
         return 0
     if intents.is_question(text) and (foreign or search(r"^(?:how much|what)\b", text)):
         return 0 if len(slots) > 1 else -0.1

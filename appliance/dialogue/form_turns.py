@@ -157,7 +157,7 @@ def _describes(move: Move, text: str, slot: Slot, option: Value) -> bool:
 def _asks_fact(move: Move, understood: Understanding, text: str) -> bool:
     if not intents.is_question(text):
         return False
-    foreign = answering.foreign_words(understood.rest, move.form)
+    foreign = set(answering.foreign_words(understood.rest, move.form)) - answering.ALTERING
     return bool(
         foreign or not understood.has_values or search(r"\b(?:how much|what)\b(?! about)", text)
     )
@@ -172,6 +172,8 @@ def _is_aside(move: Move, understood: Understanding, text: str) -> bool:
         return True
     if move.visit.last_asked and search(r"^(?:and|(?:and )?what about)\b", text):
         return True
+    if answering.ALTERING.intersection(understood.rest) and not search("^(?:wh|how)", text):
+        return False  # it is this form that they want to change, and not one made earlier
     if intents.is_question(text):
         return True
     if slot and slot.type == "text":
@@ -220,6 +222,8 @@ def _fills(move: Move, understood: Understanding, turn: Turn, text: str) -> bool
             re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", turn.text)[:LONGEST_TEXT].strip(" ."),
         )
         return True
+    if slot and slot.type == "name" and intents.may_cancel(text):
+        return False
     if slot and slot.type == "yes/no" and not _gives(understood, slot):
         refused = intents.assent(text) == "no" and not understood.has_values
         if refused or intents.leans_yes(text):

@@ -68,6 +68,8 @@ lookup = "free"
         ("not Tuesday, Thursday", {"day": "2030-03-07"}, "day to Thursday"),
         ("change it from Tuesday to Friday", {"day": "2030-03-08"}, "day to Friday"),
         ("yes, but at eight", {"time": "20:00"}, "time to 8 PM"),
+        ("Can I change my booking to Friday?", {"day": "2030-03-08"}, "day to Friday"),
+        ("no, my surname is King", {"name": "Ada King"}, "name to Ada King"),
         ("not four, five", {"people": 5}, "people to 5"),
         ("no, it's Biron", {"name": "Ada Biron"}, "name to Ada Biron"),
         ("no, the number ends in 4 3", {"phone": "5550143"}, "0 1 4 3"),

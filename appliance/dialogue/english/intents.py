@@ -13,8 +13,9 @@ _PADDING = (
     r"thanks|thank you|very much|so much|a lot)"
 )
 _YES = (
-    r"(?:yes|yeah|yea|yay|yah|yep|yup|aye|sure|okay|ok|alright|all right|absolutely|definitely|certainly|"
-    r"exactly|indeed|of course|affirmative|(?:i )?confirm(?:ed)?(?: it| that)?|spot on|"
+    r"(?:yes|yeah|yea|yay|yah|yep|yup|aye|sure|okay|ok|alright|all right|absolutely|definitely|"
+    r"certainly|exactly|indeed|of course|affirmative|spot on|"
+    r"(?:i )?confirm(?:ed)?(?: it| that)?|"
     r"(?:(?:that|it|this|everything)(?:'s| is|'ll be| will be| would be)? |thats )?"
     r"(?:(?:sounds|looks) )?(?:all |exactly |absolutely |very )?"
     r"(?:right|correct|fine|good|great|perfect|lovely|okay|ok|wonderful|excellent)(?: to me)?|"

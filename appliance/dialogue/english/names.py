@@ -50,12 +50,22 @@ def find_names(text: str, asked: bool, current: str = "") -> Iterator[Found]:
         text = blank(text, found.start, found.end)
     said = list(_said(text, asked))
     if not spelled:
-        yield from said
+        yield from (_as_part(found, text, current) for found in said)
         return
     name = str(said[-1].options[0]) if said else current
     for found in spelled:
         name = _respell(name, str(found.options[0]), add=bool(said) or len(spelled) > 1)
     yield Found(min(f.start for f in said + spelled), max(f.end for f in said + spelled), (name,))
+
+
+def _as_part(found: Found, text: str, current: str) -> Found:
+    """A surname or a first name that is given as such leaves the rest of the name alone."""
+    name, parts = str(found.options[0]), current.split()
+    which = search(r"\b(1st |last |family |sur)name\b[^.,]*$", text[: found.start])
+    if not which or not parts or " " in name:
+        return found
+    merged = [name, *parts[1:]] if which[1] == "1st " else [*(parts[:-1] or parts), name]
+    return Found(found.start, found.end, (" ".join(dict.fromkeys(merged)),))
 
 
 def short_names(name: str) -> list[str]:
@@ -123,7 +133,7 @@ def _whole_reply(text: str) -> list[Found]:
         if name := _name_at(text, word.start(), capitals=False):
             found.append(name)
     corrected = search(r"\b(?:no|not|sorry|mean)\b", text)
-    if len(found) > 1 and not corrected:
+    if (len(found) > 1 and not corrected) or len(text.split()) > 8:
         found = [name for name in found if name.start and text[name.start].isupper()]
     return found if len(found) == 1 or corrected else []
 
