@@ -21,7 +21,8 @@ class Reply:
         self.clauses: list[str] = []
         self.written = False  # no more clauses will come
         self.words: list[Word] = []
-        self.words_heard = 0
+        self.words_heard = 0  # in any playing of it
+        self.position = self.next_word = 0  # where the latest playing has got to
         self._sentence_pause = sentence_pause
         self._audio = array("f")
         self._voiced = 0  # clauses whose sound is whole
@@ -41,13 +42,15 @@ class Reply:
 
     @property
     def heard(self) -> str:
-        return " ".join(word.text for word in self.words[: self.words_heard])
+        return " ".join(self._texts()[: self.words_heard])
 
     @property
     def unheard(self) -> str:
-        timed = self._voiced + (len(self.words) > self._whole[1])
-        rest = [word.text for word in self.words[self.words_heard :]]
-        return " ".join(rest + self.clauses[timed:])
+        return " ".join(self._texts()[self.words_heard :])
+
+    @property
+    def has_more(self) -> bool:
+        return self.next_word < len(self._texts())
 
     def add(self, speech: Speech) -> None:
         if speech.words:
@@ -57,6 +60,9 @@ class Reply:
         self._audio.frombytes(speech.audio.astype(np.float32).tobytes())
 
     def end_clause(self) -> None:
+        if len(self.words) == self._whole[1]:  # nothing in it can be pronounced
+            texts = self.clauses[self._voiced].split()
+            self.words += [Word(text, self.length, self.length) for text in texts]
         self._voiced += 1
         self._whole = (self.length, len(self.words))
 
@@ -69,8 +75,9 @@ class Reply:
 
     def reach(self, position: int) -> None:
         over = self.complete and position >= self.length
-        heard = len(self.words) if over else self.word_at(position + _FADE_OF_A_WORD)
-        self.words_heard = max(self.words_heard, heard)
+        self.position = position
+        self.next_word = len(self.words) if over else self.word_at(position + _FADE_OF_A_WORD)
+        self.words_heard = max(self.words_heard, self.next_word)
 
     def word_at(self, position: int) -> int:
         """The index of the first word that is not over at this position."""
@@ -82,6 +89,9 @@ class Reply:
         before_last = self.words[self.word_at(position) : -1]
         in_last_sentence = not any(ends_sentence(word.text) for word in before_last)
         return in_last_sentence and position >= self.length - _QUESTION_END
+
+    def _texts(self) -> list[str]:
+        return " ".join(self.clauses).split()
 
     def _gap(self) -> float:
         if not self.words:

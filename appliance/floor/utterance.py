@@ -122,10 +122,8 @@ class Utterance:
 
     def verdict(self, now: int) -> Verdict:
         verdicts = [piece.verdict(now) for piece in self.pieces]
-        for strongest in TAKES_FLOOR:
-            if strongest in verdicts:
-                return strongest
-        return Verdict.UNDECIDED if Verdict.UNDECIDED in verdicts else verdicts[-1]
+        by_weight = (*TAKES_FLOOR, Verdict.UNDECIDED, Verdict.BACKCHANNEL)
+        return next((verdict for verdict in by_weight if verdict in verdicts), verdicts[-1])
 
     def said(self) -> Said | None:
         if any(piece.final is None for piece in self.pieces):
@@ -135,12 +133,14 @@ class Utterance:
             last = self.latest
             return Said("", last.final or Verdict.NOISE, 0.0, last.level_db, last.last_voice)
         finals = {piece.final for piece in spoken}
+        # Whatever followed the words unread may have taken them back.
+        last = [piece for piece in self.pieces if piece.final in (*_SPOKEN, Verdict.MUMBLE)][-1]
         return Said(
             _joined(spoken),
             next(verdict for verdict in _SPOKEN if verdict in finals),
-            min(piece.reading.confidence for piece in spoken),
+            min(piece.reading.confidence for piece in spoken) if last is spoken[-1] else 0.0,
             max(spoken, key=lambda piece: piece.last_voice - piece.onset).level_db,
-            spoken[-1].last_voice,
+            last.last_voice,
         )
 
     def text_so_far(self) -> str:

@@ -4,22 +4,21 @@ It does no I/O but through its ports, so the service and the simulator run the s
 """
 
 import math
-from collections import deque
 
 from appliance.audio.chime import start_sound
 from appliance.audio.delay import EchoTracker
 from appliance.audio.messages import Frame, Hold, Pause, Policy
 from appliance.dialogue.dialogue import Dialogue
-from appliance.dialogue.protocol import Cut, Event, Tick
-from appliance.engines.clauses import split_clauses
+from appliance.dialogue.protocol import Cut, Event
 from appliance.floor.machine import AGENT_STATES, Action, Cue, Floor, State
 from appliance.floor.reply import Reply
 from appliance.floor.utterance import Over, Utterance
 from appliance.floor.verdict import Verdict
+from appliance.runtime.chores import Chores
 from appliance.runtime.conversation import Conversation
 from appliance.runtime.dispatch import Dispatch
 from appliance.runtime.hearing import Hearing
-from appliance.runtime.jobs import Keep, LaneName, Result
+from appliance.runtime.jobs import LaneName, Result
 from appliance.runtime.ports import Ports
 from appliance.runtime.responder import Responder
 from appliance.runtime.speaker import Speaker
@@ -41,13 +40,10 @@ class Conductor:
         self._turn_end = TurnEnd(settings.turns, self.hearing, dispatch)
         self._responder = Responder(self.conversation, self.speaker, dispatch, ports)
         self._echo = EchoTracker()
-        self._unkept = deque(
-            clause for text in dialogue.fixed_sentences() for clause in split_clauses(text)
-        )
+        self.chores = Chores(self.conversation, dispatch, ports)
         self._policy = Policy()
         self._hold, self._overlap, self._released = Hold.NONE, 0, 0
         self._answered: Utterance | None = None  # the turn that the playing reply answers
-        self._idle_since = self._next_tick = 0.0
 
     def audio_started(self) -> None:
         self._cue(Cue.AUDIO_LOST)
@@ -81,7 +77,7 @@ class Conductor:
         self._dispatch.receive(result)
 
     def tell(self, event: Event) -> None:
-        self.conversation.tell(event)
+        self.chores.events.append(event)
 
     def advance(self) -> None:
         """Act on all that has come in."""
@@ -95,8 +91,6 @@ class Conductor:
             self._cue(cue)
         if self._takes_floor() is False:
             self.hearing.let_go()
-        if self.floor.state is State.IDLE:
-            self._use_idle_time()
         self._set_reflex()
         self.speaker.advance()
 
@@ -105,13 +99,18 @@ class Conductor:
             case State.STARTING:
                 return Cue.SETTLED if self.speaker.playing and self.speaker.finished else None
             case State.IDLE:
-                if self._takes_floor() is not False:
-                    return Cue.VOICE
-                return Cue.ANNOUNCEMENT if self.conversation.announcements else None
+                return self._while_idle()
             case State.LISTENING:
                 return self._while_listening()
             case _:
                 return self._while_replying()
+
+    def _while_idle(self) -> Cue | None:
+        if self._takes_floor() is not False:
+            return Cue.VOICE
+        self.chores.do()
+        self._responder.read_ahead()
+        return Cue.ANNOUNCEMENT if self.conversation.announcements else None
 
     def _while_listening(self) -> Cue | None:
         utterance = self.hearing.utterance
@@ -183,8 +182,8 @@ class Conductor:
         actions = self.floor.handle(cue, self._ports.monotonic())
         if self.floor.state is not before:
             self._ports.note("floor", state=self.floor.state.value, cue=cue.value)
-        if before is not State.IDLE and cue is not Cue.DISMISSED:
-            self._idle_since = self._ports.monotonic()
+        if before in AGENT_STATES:
+            self.chores.quiet_since = self._ports.monotonic()
         for action in actions:
             self._act(action, cue, reply)
         if cue is Cue.SETTLED and actions:
@@ -237,7 +236,7 @@ class Conductor:
         self.hearing.forget()
         self._turn_end.learn(utterance)
         if said.verdict is Verdict.WORDS:
-            self.hearing.users = self.hearing.users.learn(said.level_db)
+            self.hearing.users = self.hearing.users.learn(said.level_db, said.text)
         if self._responder.answer(said, utterance.over) and self.speaker.playing and joinable:
             self._answered = utterance
 
@@ -260,20 +259,10 @@ class Conductor:
         if undecided and utterance is not None and utterance.latest.reading.stop >= 0.5:
             self._ports.command(Pause(self._overlap))
 
-    def _use_idle_time(self) -> None:
-        now = self._ports.monotonic()
-        if now >= self._next_tick:
-            self._next_tick = now + 1
-            self.conversation.tell(Tick(self._ports.calendar(), now - self._idle_since))
-        self._responder.read_ahead()
-        if self._unkept and self._dispatch.job(LaneName.VOICE) is None:
-            job = Keep(self._unkept[0])
-            self._dispatch.start(LaneName.VOICE, job, lambda _: self._unkept.popleft())
-
     def _new_visit(self) -> None:
         self.hearing.users = self.hearing.users.new_visit()
         self._turn_end.new_visit()
-        self._responder.last_reply = None
+        self._responder.new_visit()
         self._ports.note("visit ended")
 
     def _fault(self, cause: str) -> None:

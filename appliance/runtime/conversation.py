@@ -57,6 +57,7 @@ class Conversation:
         self.state, self._last = step.after, step
         for effect in step.effects:
             if isinstance(effect, VisitEnded):
+                self.announcements.clear()
                 self._on_new_visit()
             elif not isinstance(effect, Say | Chat):
                 self._ports.carry_out(effect)

@@ -93,6 +93,7 @@ class Hearing:
         if self.silent >= PIECE_GAP - 5 or lasted >= _LONGEST_DISMISSED:
             if self.verdict is Verdict.BYSTANDER:
                 self.background.talk(piece.level_db)
+                self.users = self.users.ignore(piece.reading.text)
             verdict = piece.verdict(self.tape.now).name.lower()
             self._ports.note("dismissed", piece.reading.text, verdict=verdict)
             self.forget()
@@ -165,7 +166,8 @@ class Hearing:
             return verdict if verdict in TAKES_FLOOR else piece.cut_as
         if verdict is Verdict.BYSTANDER and self._same_voice(utterance, piece):
             return Verdict.WORDS
-        if verdict is not Verdict.NOISE and self.background.covers(piece.level_db):
+        insists = self.users.is_repeat(piece.reading.text)
+        if verdict is not Verdict.NOISE and self.background.covers(piece.level_db) and not insists:
             return Verdict.BYSTANDER
         return verdict
 

@@ -24,16 +24,17 @@ class Responder:
     def __init__(
         self, conversation: Conversation, speaker: Speaker, dispatch: Dispatch, ports: Ports
     ) -> None:
-        self.last_reply: Reply | None = None
+        self._last_reply: Reply | None = None
+        self._farewell: Reply | None = None
         self._conversation, self._speaker = conversation, speaker
         self._dispatch, self._ports = dispatch, ports
-        self._draft: tuple[str, Step] | None = None
+        self._draft: tuple[Said, Step] | None = None
         self._read_ahead: tuple[object, str] = (None, "")
 
     @property
     def listening_for(self) -> tuple[str, ...]:
         phrases = self._conversation.expectation.phrases
-        left_over = self.last_reply is not None and self.last_reply.unheard
+        left_over = self._last_reply is not None and self._last_reply.has_more
         return (*phrases, *GO_ON) if left_over and not self._speaker.playing else phrases
 
     def draft(self, said: Said, over: Over) -> Step | None:
@@ -42,13 +43,14 @@ class Responder:
             self.discard()
             return None
         if self._draft is not None:
-            text, step = self._draft
-            if text == said.text and step.before is self._conversation.state:
+            drafted, step = self._draft
+            same = drafted.text == said.text and drafted.confidence <= said.confidence
+            if same and step.before is self._conversation.state:
                 return step
         self.discard()
         turn = Turn(said.text, self._ports.calendar(), said.confidence, over is not Over.SILENCE)
         step = self._conversation.attempt(turn)
-        self._draft = (said.text, step)
+        self._draft = (said, step)
         self._ports.note("draft")
         if step.speech is not None:
             self._speaker.prepare(step.speech)
@@ -75,10 +77,14 @@ class Responder:
         self._speaker.play()
 
     def record(self, reply: Reply, cut: Cut | None) -> None:
-        self.last_reply = reply
+        self._last_reply = None if reply is self._farewell else reply
         self._ports.note("reply", reply.heard, number=reply.number, cut=cut)
         now = self._ports.calendar()
         self._conversation.tell(Played(reply.number, reply.heard, reply.unheard, now, cut))
+
+    def new_visit(self) -> None:
+        """The next visitor can have nothing repeated, not even the goodbye that is still to come."""
+        self._last_reply, self._farewell = None, self._speaker.reply
 
     def read_ahead(self, words: str = "") -> None:
         """Keep the language model's cache level with the history and the turn so far."""
@@ -94,9 +100,9 @@ class Responder:
             self._dispatch.start(LaneName.MODEL, job, failed=lambda _cause: None)
 
     def _replay(self, said: Said) -> _Replay | None:
-        reply = self.last_reply
-        if reply is not None and reply.unheard and asks_to_go_on(said.text):
-            return _Replay(reply, reply.words_heard)
+        reply = self._last_reply
+        if reply is not None and reply.has_more and asks_to_go_on(said.text):
+            return _Replay(reply, reply.next_word)
         if reply is not None and asks_to_repeat(said.text):
             return _Replay(reply, 0)
         return None
@@ -104,12 +110,7 @@ class Responder:
     def _wants_silence(self, said: Said) -> bool:
         if said.verdict is not Verdict.STOP:
             return False
-        reply = self.last_reply
-        asked = reply is not None and reply.is_ending_a_question(_heard_to(reply))
+        reply = self._last_reply
+        asked = reply is not None and reply.is_ending_a_question(reply.position)
         expecting = self._conversation.expectation.kind != "anything"
         return not (says_no(said.text) and (asked or expecting))
-
-
-def _heard_to(reply: Reply) -> int:
-    heard = reply.words[: reply.words_heard]
-    return heard[-1].end if heard else 0

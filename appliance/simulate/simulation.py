@@ -91,7 +91,7 @@ class Simulation:
 
     @property
     def at_rest(self) -> bool:
-        return self.state is State.IDLE and not self.conductor.conversation.announcements
+        return self.state is State.IDLE and not (self._events or self.conductor.chores.events)
 
     def noted(self, kind: str, since: float = 0.0) -> list[Note]:
         return [note for note in self.notes if note.kind == kind and note.time >= since]

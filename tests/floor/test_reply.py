@@ -46,6 +46,14 @@ def test_a_half_made_clause_is_made_again_and_no_word_is_lost():
     )
 
 
+def test_words_heard_from_a_half_made_clause_stay_heard():
+    reply = reply_of("One two three.", voiced=0)
+    voice(reply)
+    reply.reach(2 * WORD)
+    reply.drop_half_clause()
+    assert (reply.heard, reply.unheard) == ("One two", "three.")
+
+
 def test_only_the_end_of_a_question_can_be_answered():
     reply = reply_of("Two at six.", "Right?")
     assert reply.is_ending_a_question(reply.length - WORD // 2)

@@ -28,11 +28,18 @@ from appliance.sound import BLOCK
 WORD = 20 * BLOCK
 WORDS_IN_A_REPLY = 24
 FULL = 10_000  # so that no ducked word has the value of another
-SOUNDS = ["", "What time is it?", "Stop.", "Okay.", "cough", "far talk", "Go on."]
-VERDICTS = [
-    None,
-    *map(Verdict.__getitem__, ["WORDS", "STOP", "BACKCHANNEL", "NOISE", "BYSTANDER", "WORDS"]),
-]
+VERDICTS = {
+    "": None,
+    "What time is it?": Verdict.WORDS,
+    "Stop.": Verdict.STOP,
+    "Okay.": Verdict.BACKCHANNEL,
+    "cough": Verdict.NOISE,
+    "far talk": Verdict.BYSTANDER,
+    "mumble": Verdict.MUMBLE,
+    "Go on.": Verdict.WORDS,
+    "Say that again.": Verdict.WORDS,
+}
+SOUNDS = list(VERDICTS)
 
 
 class Scripts:
@@ -89,7 +96,7 @@ class Bench:
             self.frames.append,
             3,
         )
-        outputs = (commands.append, ring.append, self.board.order, print, self.notes.append)
+        outputs = (commands.append, ring.append, self.board.order, [].append, self.notes.append)
         ports = Ports(*outputs, lambda: self.now, lambda: datetime(2030, 1, 1))
         self.conductor = conductor.Conductor(Settings(), open_dialogue(Settings()), ports)
         self.conductor.audio_started()
@@ -126,7 +133,7 @@ class Bench:
 def _scripted_verdicts(monkeypatch):
     def judge(evidence, users, settings):
         sure = evidence.ended or evidence.seconds > 0.6
-        return VERDICTS[SOUNDS.index(evidence.reading.text)] if sure else Verdict.UNDECIDED
+        return VERDICTS[evidence.reading.text] if sure else Verdict.UNDECIDED
 
     monkeypatch.setattr(hearing, "judge", judge)
     monkeypatch.setattr(conductor.EchoTracker, "feed", lambda *_: None)
@@ -138,7 +145,7 @@ def test_random_visitors(seed):
     bench = Bench(slowdown=chance.choice([1, 4, 13]))
     for _ in range(40):
         lag = chance.choice([1, 1, 3, 8])
-        bench.run(chance.choice([0.03, 0.2, 0.5, 1.5]), chance.choice(SOUNDS[1:-1]), lag)
+        bench.run(chance.choice([0.03, 0.2, 0.5, 1.5]), chance.choice(SOUNDS[1:-2]), lag)
         bench.run(chance.choice([0.05, 0.2, 0.5, 1, 3]), "", lag)
         if chance.random() < 0.03:
             bench.conductor.worker_lost()
@@ -230,3 +237,39 @@ def test_it_says_so_when_the_language_model_is_down():
     bench.run(8)
     assert bench.noted("fault")[0].facts["cause"] == "the endpoint is down"
     assert "sorry" in bench.noted("reply")[0].words.lower()
+
+
+def test_go_on_follows_a_stopped_repeat():
+    bench = Bench()
+    for seconds, sound, then in [(1, SOUNDS[1], 8), (1, "Say that again.", 2.5), (0.4, "Stop.", 2)]:
+        bench.run(seconds, sound)
+        bench.run(then)
+    stopped = bench.now
+    bench.run(0.5, "Go on.")
+    bench.run(8)
+    rest = bench.words_played(stopped)
+    assert rest[0] > 5
+    assert rest[-1] == WORDS_IN_A_REPLY
+
+
+def test_a_cough_after_an_answer_does_not_lose_it():
+    bench = Bench()
+    bench.scripts.finished = lambda audio: 0.0
+    bench.run(0.3, "Okay.")
+    bench.run(0.46)
+    bench.run(0.2, "cough")
+    bench.run(5)
+    assert [note.words for note in bench.noted("turn")] == ["Okay."]
+
+
+def test_a_visit_does_not_outlast_a_long_loss_of_sound():
+    bench = Bench()
+    bench.ask()
+    bench.run(8)
+    bench.conductor.audio_lost()
+    bench.now += 3600
+    bench.conductor.audio_started()
+    bench.run(4)
+    bench.run(1, "Say that again.")
+    bench.run(2)
+    assert [m.content for m in bench.scripts.prompts[-1][1:]] == ["Say that again."]

@@ -1,0 +1,32 @@
+"""What waits until nobody has the floor."""
+
+from collections import deque
+
+from appliance.dialogue.protocol import Event, Tick
+from appliance.engines.clauses import split_clauses
+from appliance.runtime.conversation import Conversation
+from appliance.runtime.dispatch import Dispatch
+from appliance.runtime.jobs import Keep, LaneName
+from appliance.runtime.ports import Ports
+
+
+class Chores:
+    def __init__(self, conversation: Conversation, dispatch: Dispatch, ports: Ports) -> None:
+        # Stepped only when what they bring can be said at once, or a later turn could outdate it.
+        self.events: deque[Event] = deque()
+        self.quiet_since = ports.monotonic()
+        self._conversation, self._dispatch, self._ports = conversation, dispatch, ports
+        self._next_tick = 0.0
+        sentences = conversation.dialogue.fixed_sentences()
+        self._unkept = deque(clause for text in sentences for clause in split_clauses(text))
+
+    def do(self) -> None:
+        conversation, now = self._conversation, self._ports.monotonic()
+        while self.events and not conversation.announcements:
+            conversation.tell(self.events.popleft())
+        if now >= self._next_tick and not conversation.announcements:
+            self._next_tick = now + 1
+            conversation.tell(Tick(self._ports.calendar(), now - self.quiet_since))
+        if self._unkept and self._dispatch.job(LaneName.VOICE) is None:
+            job = Keep(self._unkept[0])
+            self._dispatch.start(LaneName.VOICE, job, lambda _: self._unkept.popleft())
