@@ -80,12 +80,13 @@ class Clerk:
         recorded = is_row or isinstance(request, Commit) or bool(request.recorded_as)
         try:
             key = self._records.begin(record, is_row) if recorded else str(uuid.uuid4())
-        except sqlite3.Error as error:
+            earlier = None if key else self._records.outcome(record)
+        except (sqlite3.Error, ValueError) as error:
             # With no record, nothing could keep it from being done twice.
             log.error("cannot keep records: %s", error)
             return self._post(Result(request, "failed"))
         if key is None:
-            return self._post(Result(request, self._records.outcome(record)))
+            return self._post(Result(request, earlier or "unknown"))
         if self._rehearse and isinstance(request, Commit):
             self.committed.append(dict(record.arguments))
         if is_row or (self._rehearse and request.irreversible):

@@ -15,13 +15,15 @@ from appliance.cli import one_line
 from appliance.cli.options import settings_option
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.english.text import LONGEST_TURN
-from appliance.dialogue.library import Library
+from appliance.dialogue.loading.library import Library
 from appliance.dialogue.protocol import Chat
 from appliance.engines.protocols import LanguageModel, Listener, Reading
 from appliance.errors import ApplianceError
 from appliance.models import ensure
 from appliance.models.needs import recognition_model, require_extra
 from appliance.settings import Settings
+
+LONGEST_RECORDING_SECONDS = 120
 
 
 class _Engines:
@@ -50,7 +52,7 @@ class _Engines:
         from appliance.recording import read_recording
         from appliance.runtime.recorded_turn import read_turn
 
-        sound = read_recording(path, self._settings.turns.longest_turn_s)
+        sound = read_recording(path, LONGEST_RECORDING_SECONDS)
         return read_turn(self._listener, sound, expected)
 
     def chat(self, chat: Chat) -> str:

@@ -14,12 +14,12 @@ from appliance.dialogue.filling import (
     slot_question,
     spoken_values,
 )
-from appliance.dialogue.limits import in_range, refusal
-from appliance.dialogue.mentions import Context
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Result
+from appliance.dialogue.slots.limits import in_range, refusal
+from appliance.dialogue.slots.mentions import Context
+from appliance.dialogue.slots.understanding import understand
 from appliance.dialogue.state import Question, ReadBack, Waiting
-from appliance.dialogue.understanding import understand
 from appliance.settings.forms import Slot
 from appliance.settings.template import fill, places
 
@@ -53,7 +53,9 @@ def resume(move: Move) -> None:
     if not move.visit.drafts or move.visit.waiting:
         return
     question, confirmation = move.visit.question, move.draft.read_back
-    if question and question.kind in ("slot", "which slot", "change"):
+    if move.visit.lapsed:  # this may be somebody else, who is not to hear the values
+        offer_to_go_back(move)
+    elif question and question.kind in ("slot", "which slot", "change"):
         move.ask(question)
     elif confirmation and confirmation.frozen:
         offer_to_go_back(move)

@@ -9,11 +9,11 @@ from appliance.dialogue.english import intents
 from appliance.dialogue.english.specifics import specifics, without
 from appliance.dialogue.english.spoken import spoken_date, spoken_time
 from appliance.dialogue.english.text import content_words, search, words
-from appliance.dialogue.mentions import Context
+from appliance.dialogue.matching.topics import Candidate, Topic
 from appliance.dialogue.move import Move
+from appliance.dialogue.slots.mentions import Context
+from appliance.dialogue.slots.understanding import understand
 from appliance.dialogue.state import Question, Waiting
-from appliance.dialogue.topics import Candidate, Topic
-from appliance.dialogue.understanding import understand
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
 from appliance.settings.template import PLACE, fill

@@ -3,8 +3,8 @@
 import os
 import shutil
 
-from appliance.dialogue.library import Library, read_menu
-from appliance.dialogue.tables import read_answers
+from appliance.dialogue.loading.library import Library, read_menu
+from appliance.dialogue.loading.tables import read_answers
 from appliance.errors import ApplianceError
 from appliance.models import locate
 from appliance.settings import Settings

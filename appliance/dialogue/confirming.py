@@ -24,7 +24,11 @@ def note_played(move: Move, played: Played) -> None:
     confirmation = move.draft.read_back
     if confirmation is None:
         return
-    if not contains(f"{played.heard} {played.unheard}", confirmation.essential):
+    whole = f"{played.heard} {played.unheard}"
+    if not contains(whole, confirmation.essential):
+        # After a reply that had been waiting for the floor, a yes may be meant for that one.
+        if not contains(whole, move.visit.last_said):
+            freeze(move)
         return
     heard = contains(played.heard, confirmation.essential)
     frozen = not heard or played.cut == "stop word"

@@ -10,12 +10,12 @@ from appliance.dialogue.english.text import Value, content_words, search, words
 from appliance.dialogue.english.times import day_half
 from appliance.dialogue.escalation import PATIENCE, hand_over
 from appliance.dialogue.filling import doubt, forget, in_words, slot_question, store, take
-from appliance.dialogue.mentions import Context, names_of
+from appliance.dialogue.matching.topics import Topic
 from appliance.dialogue.move import SECRET, Move
 from appliance.dialogue.protocol import Turn
+from appliance.dialogue.slots.mentions import Context, names_of
+from appliance.dialogue.slots.understanding import Understanding, understand
 from appliance.dialogue.state import Draft, Question
-from appliance.dialogue.topics import Topic
-from appliance.dialogue.understanding import Understanding, understand
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form, Slot
 from appliance.settings.template import fill
@@ -299,11 +299,6 @@ def _miss(move: Move, understood: Understanding, text: str) -> None:
             move.say(fill(move.wording.choices_are, options=listed(menu.values, "and")))
     elif not intents.is_only_assent(text):
         move.say(move.wording.pardon)
-    confirmation = move.draft.read_back
     if question and question.kind == "which slot":
-        advance(move)  # the number may have been a noise; if not, the read-back will show it
-    elif question and question.kind == "confirm" and confirmation and not confirmation.frozen:
-        # Whatever was said may have been a correction, so every value is to be heard again.
-        advance(move)
-    else:
-        resume(move)
+        move.note(question=None)  # the number may have been a noise; the read-back will show
+    resume(move)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from appliance.dialogue.english.names import short_names
 from appliance.dialogue.english.sounds import Phrasebook
-from appliance.dialogue.topics import Topics
+from appliance.dialogue.matching.topics import Topics
 from appliance.settings.forms import Form, Slot
 
 

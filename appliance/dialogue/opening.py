@@ -1,7 +1,7 @@
 """Builds the dialogue from the settings. All of its I/O happens here."""
 
 from appliance.dialogue.dialogue import Dialogue
-from appliance.dialogue.library import Library
+from appliance.dialogue.loading.library import Library
 from appliance.settings import Settings
 
 

@@ -3,14 +3,14 @@
 from appliance.dialogue import answering, confirming, form_turns
 from appliance.dialogue.advancing import resume
 from appliance.dialogue.english import intents
-from appliance.dialogue.english.text import normalise, search
+from appliance.dialogue.english.text import content_words, normalise, search
 from appliance.dialogue.escalation import PATIENCE, hand_over, reason_in
 from appliance.dialogue.history import with_turn
-from appliance.dialogue.mentions import CORRECTING, Context
 from appliance.dialogue.move import SECRET, Move
 from appliance.dialogue.protocol import Chat, Turn
+from appliance.dialogue.slots.mentions import CORRECTING, Context
+from appliance.dialogue.slots.understanding import understand
 from appliance.dialogue.state import Question, Waiting
-from appliance.dialogue.understanding import understand
 from appliance.dialogue.visits import MOST_LINES, end_visit
 from appliance.engines.protocols import Message
 from appliance.settings import Settings
@@ -29,8 +29,9 @@ def on_turn(move: Move, turn: Turn) -> None:
         return move.say(move.visit.last_said)
     move.secret_spoken = _may_hold_secret(move, turn.text)
     _transcribe(move, SECRET if move.secret_spoken else turn.text)
-    move.note(patient=False, lapsed=False)
+    move.note(patient=False)
     _route(move, turn, text)
+    move.note(lapsed=False)
     if move.visit.interruptions >= PATIENCE and not move.visit.waiting:
         hand_over(move, "keeps interrupting", turn.text)
     return None
@@ -58,8 +59,13 @@ def _sounds_new(move: Move, said: str, text: str) -> bool:
         return False
     if search(r"^(?:hello|hi|hey|good (?:morning|afternoon|evening)|excuse me)\b", text):
         return True
-    afresh = search(r"\b(?:an?|some) ", text) and not search(CORRECTING, text)
-    return bool(afresh) and move.form in answering.find(move, said)[0]
+    rest = content_words(text)
+    request = search(r"\b(?:an?|some) ", text) or answering.foreign_words(rest, move.form) != rest
+    return (
+        bool(request)
+        and not search(CORRECTING, text)
+        and move.form in answering.find(move, said)[0]
+    )
 
 
 def _may_hold_secret(move: Move, said: str) -> bool:

@@ -4,10 +4,12 @@ import subprocess
 import sys
 import threading
 import time
+import tomllib
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
@@ -54,7 +56,7 @@ def server():
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"]))
             self.server.seen.append((self.headers, json.loads(body)))
-            self.send_response(200 if self.path == "/drip" else int(self.path[1:]))
+            self.send_response(int(self.path[1:]) if self.path[1:].isdigit() else 200)
             self.send_header("Location", "/200")
             self.end_headers()
             with suppress(OSError):
@@ -62,10 +64,11 @@ def server():
                     self.wfile.write(b" ")
                     time.sleep(0.05)
             with suppress(OSError):
-                self.wfile.write(b'{"reply": [{"speech": "Table\\u001b 9"}]}')
+                self.wfile.write(json.dumps(self.server.reply).encode())
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.seen, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.reply = {"reply": [{"speech": "Table\x1b 9"}]}
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
@@ -137,6 +140,19 @@ def test_a_request_is_sent_once_whatever_comes_back(server, path, outcome):
 def test_a_request_with_no_token_to_send_is_not_sent(server, tmp_path):
     (result,) = carry_out({"url": f"{server.url}/200", "token_file": tmp_path / "gone"}, COMMIT)
     assert (result.outcome, server.seen) == ("failed", [])
+
+
+def test_the_manuals_home_assistant_recipe(server, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/actions.md").read_text()
+    recipe = manual.split("### Home Assistant")[1].split("```")[1].removeprefix("toml")
+    recipe = recipe.replace("http://homeassistant.local:8123", server.url)
+    assert server.url in recipe
+    action = tomllib.loads(recipe)["action"]["home"] | {"token_file": tmp_path / "token"}
+    (tmp_path / "token").write_text("abc")
+    server.reply = {"response": {"speech": {"plain": {"speech": "Turned on the lamp"}}}}
+    (result,) = carry_out(action, Run("1", NOW, "act", {"text": "Lamp on"}, True))
+    assert server.seen[0][1] == {"text": "Lamp on", "language": "en"}
+    assert result.text == "Turned on the lamp" and stored() == []
 
 
 def test_a_rehearsal_runs_only_what_is_read_only(tmp_path):

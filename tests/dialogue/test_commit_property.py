@@ -14,8 +14,8 @@ from appliance.actions.clerk import Clerk
 from appliance.actions.records import Records
 from appliance.actions.replies import Reply
 from appliance.agents import starter
-from appliance.dialogue.limits import spoken
 from appliance.dialogue.protocol import Commit, Played, Say, Tick, Turn
+from appliance.dialogue.slots.limits import spoken
 from appliance.paths import data_folder
 
 AGENT = starter("reception").replace('name = "booking"', 'name = "booking"\naction = "send"')

@@ -99,3 +99,9 @@ def test_a_slow_action_is_announced_once_and_cannot_be_taken_back(reception, who
 def test_after_a_crash_only_a_visitor_who_may_still_be_there_is_told(reception, seconds, told):
     reception.step(Restored(unknown_at=reception.now))
     assert ("can't tell" in reception.wait(seconds)) == told
+
+
+def test_a_yes_after_some_other_reply_commits_nothing(reception, whole):
+    reception.say(whole)
+    reception.step(Played(99, "Would 5 PM do?", "", reception.now))
+    assert reception.say("yes").startswith("That's a table") and not reception.committed

@@ -2,11 +2,11 @@ import time
 
 import pytest
 
-from appliance.dialogue import library
 from appliance.dialogue.check import warnings
-from appliance.dialogue.library import Library
+from appliance.dialogue.loading import library
+from appliance.dialogue.loading.library import Library
+from appliance.dialogue.loading.tables import read_answers, read_choices
 from appliance.dialogue.opening import open_dialogue
-from appliance.dialogue.tables import read_answers, read_choices
 from appliance.errors import ApplianceError
 from appliance.settings import Settings
 

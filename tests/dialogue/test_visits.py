@@ -88,3 +88,10 @@ def test_a_timer_survives_a_restart(talk_to):
     before.say("set a timer for 5 minutes")
     after.step(Restored(before.of(Keep)[-1].timers))
     assert after.wait(400) == "Your timer is up."
+
+
+@pytest.mark.parametrize("text", ["Where can I park?", "Lovely weather", "table for two please"])
+def test_after_a_long_silence_the_values_are_not_read_out_unasked(reception, whole, text):
+    reception.say(whole)
+    reception.wait(20)
+    assert "Byron" not in reception.say(text)

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from appliance.errors import ApplianceError
@@ -32,3 +35,13 @@ def test_a_fault_is_named_with_its_line(tmp_path, text, line, cause):
     with pytest.raises(ApplianceError) as caught:
         load_settings(tmp_path / "a.toml")
     assert f"line {line}:" in str(caught.value) and cause in str(caught.value)
+
+
+@pytest.mark.parametrize("page", ["agents.md", "actions.md"])
+def test_the_manuals_examples_are_valid(tmp_path, page):
+    manual = (Path(__file__).parents[2] / "docs" / page).read_text()
+    examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    for example in examples:
+        (tmp_path / "a.toml").write_text(example)
+        load_settings(tmp_path / "a.toml")
+    assert len(examples) > 3

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from appliance.dialogue.english.text import Value, content_words, search, words
-from appliance.dialogue.figures import assign_figures
-from appliance.dialogue.mentions import CORRECTING, Context, Mention, Scanner, names_of
+from appliance.dialogue.slots.figures import assign_figures
+from appliance.dialogue.slots.mentions import CORRECTING, Context, Mention, Scanner, names_of
 from appliance.settings.forms import Slot
 
 _SMALL = (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from functools import cache
 
 from rapidfuzz import fuzz
 
@@ -69,6 +70,7 @@ def names_of(slot: Slot) -> str:
     return rf"\b(?:{'|'.join([*own, *party, *_TYPE_WORDS.get(slot.type, ())])})s?\b"
 
 
+@cache
 def _around(cue: str) -> tuple[str, str]:
     before, _, after = (re.escape(normalise(part)) for part in cue.partition("{}"))
     return before and rf"\b{before},? ", after and rf" {after}\b"
@@ -85,7 +87,7 @@ class Scanner:
 
     def scan(self) -> None:
         self._digits(self._is_long_number)
-        self._listed(1.0, least_words=2)
+        self._listed(1.0, mistakable=True)
         self._dates()
         self._digits(self._is_asked_number)
         self._typed("duration", lambda: find_durations(self.rest))
@@ -175,7 +177,7 @@ class Scanner:
         goes_on = alone and self.context.broke_in and self.context.recent == (slot.name,)
         return goes_on or (length > 3 and slot.name in self.context.recent and ":" not in self.rest)
 
-    def _listed(self, least: float, least_words: int = 1, only: str | None = None) -> None:
+    def _listed(self, least: float, mistakable: bool = False, only: str | None = None) -> None:
         """Where choices overlap the longest wins, so "medium roast" is not the size "medium"."""
         hits = [
             (hit, self.context.form.slot(name))
@@ -183,9 +185,8 @@ class Scanner:
             if only in (None, name)
             for hit in menu.book.hits(self.rest, least)
         ]
-        if least_words > 1:
-            # Only what would otherwise be mistaken for a date or a number: "Sunday roast".
-            hits = [(h, s) for h, s in hits if self._holds_other_value(h, least_words)]
+        if mistakable:
+            hits = [(hit, slot) for hit, slot in hits if self._holds_other_value(hit)]
         chosen: list[tuple[Found, list[Slot]]] = []
         for hit, slot in sorted(hits, key=lambda pair: -pair[0].weight):
             found = Found(hit.start, hit.end, hit.values)
@@ -200,10 +201,11 @@ class Scanner:
             founds = [self._measured(f, group[0]) for f, slots in chosen if slots == group]
             self.take_all(founds, group)
 
-    def _holds_other_value(self, hit: sounds.Hit, least_words: int) -> bool:
+    def _holds_other_value(self, hit: sounds.Hit) -> bool:
+        """Whether part of a choice would pass for a date or a number: "Sunday roast"."""
         phrase = self.rest[hit.start : hit.end]
         dated = any(find_dates(phrase, self.context.now.date()))
-        return len(phrase.split()) >= least_words and (dated or bool(re.search(r"\d", phrase)))
+        return " " in phrase and (dated or bool(re.search(r"\d", phrase)))
 
     def _measured(self, found: Found, slot: Slot) -> Found:
         before = self.rest[: found.start].rstrip(" ,")

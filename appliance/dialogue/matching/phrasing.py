@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from appliance.dialogue.english.text import words
-from appliance.dialogue.meanings import Vectors
+from appliance.dialogue.matching.meanings import Vectors
 
 _USUAL = 0.1
 _ENOUGH_GROUPS = 20  # with fewer, "the" may be as rare as "parking"

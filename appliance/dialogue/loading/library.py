@@ -6,11 +6,11 @@ import time
 import weakref
 from pathlib import Path
 
-from appliance.dialogue.embeddings import cache_file, remembering
 from appliance.dialogue.knowledge import Knowledge, Menu
-from appliance.dialogue.meanings import Embed
-from appliance.dialogue.tables import read_answers, read_choices
-from appliance.dialogue.topics import Topic, Topics
+from appliance.dialogue.loading.embeddings import cache_file, remembering
+from appliance.dialogue.loading.tables import read_answers, read_choices
+from appliance.dialogue.matching.meanings import Embed
+from appliance.dialogue.matching.topics import Topic, Topics
 from appliance.errors import ApplianceError
 from appliance.models import locate
 from appliance.paths import data_folder

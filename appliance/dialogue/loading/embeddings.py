@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.dialogue.meanings import Embed, Vectors
+from appliance.dialogue.matching.meanings import Embed, Vectors
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from datetime import date
 from appliance.dialogue.english.dates import find_dates
 from appliance.dialogue.english.text import FUNCTION_WORDS, Found, Value, scan, search
 from appliance.dialogue.english.times import clock_readings, day_half
-from appliance.dialogue.limits import in_range
-from appliance.dialogue.mentions import Scanner, names_of
+from appliance.dialogue.slots.limits import in_range
+from appliance.dialogue.slots.mentions import Scanner, names_of
 from appliance.settings.forms import Slot
 
 _FIGURE = (

@@ -1,4 +1,4 @@
-"""Finds the answer or the form that a sentence asks for."""
+"""Ranks the answers and forms by how well they fit a sentence."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,8 +9,8 @@ import numpy as np
 
 from appliance.dialogue.english.specifics import Specifics, specifics, subject_of
 from appliance.dialogue.english.text import words
-from appliance.dialogue.meanings import Embed, Meanings, plain
-from appliance.dialogue.phrasing import Phrasing
+from appliance.dialogue.matching.meanings import Embed, Meanings, plain
+from appliance.dialogue.matching.phrasing import Phrasing
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
 

@@ -1,0 +1,1 @@
+"""Finds the answer or the form that a sentence asks for."""
