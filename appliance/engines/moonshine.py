@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -30,7 +31,7 @@ from appliance.engines.moonshine_search import (
 )
 from appliance.engines.protocols import Reading
 from appliance.settings.interruption import InterruptionSettings
-from appliance.sound import BLOCK, RATE, Samples, silence
+from appliance.sound import BLOCK, RATE, Samples, block_power, silence
 
 SHORT_SECONDS, SHORT_WORDS = 2.5, 3  # beyond either, the word lists are not scored
 LONGEST_SECONDS = 9  # it drops and repeats words in longer sounds
@@ -47,6 +48,7 @@ class MoonshineListener:
         self._lists = wordlists.stop_words(settings), wordlists.backchannels(settings)
         self._list_tokens = [ListTokens(self._vocabulary, words) for words in self._lists]
         self._bias = lru_cache(maxsize=8)(partial(Bias, self._vocabulary))
+        self._last_audio, self._last_reading = silence(0), Reading("")
 
     def read(
         self, audio: Samples, draft: str = "", expected: Sequence[str] = ()
@@ -57,7 +59,11 @@ class MoonshineListener:
             return (yield from self._read_halves(audio, expected))
         found = yield from self.examine(audio, draft, expected)
         yield
-        return _weigh(found, nearness(audio))
+        reading = _weigh(found, nearness(audio))
+        if _only_fades(self._last_audio, audio):
+            reading = _averaged(self._last_reading, reading)
+        self._last_audio, self._last_reading = audio.copy(), reading
+        return reading
 
     def examine(
         self, audio: Samples, draft: str = "", expected: Sequence[str] = ()
@@ -79,13 +85,7 @@ class MoonshineListener:
             yield from search(decoding, words, [], tokens)
         best = words.best
         kept = best.tokens[: len(best.tokens) - loop_length(best.tokens)]
-        certainty = [
-            step
-            for token, step in zip(kept, best.steps, strict=False)
-            for _ in self._vocabulary.text([token])
-        ]
-        text = self._vocabulary.text(kept)
-        text = (yield from repaired(text, certainty, decoding, self._vocabulary, bias)).strip()
+        text = yield from self._repair(kept, words, decoding, bias)
         steps = [
             step
             for token, step in zip(kept, best.steps, strict=False)
@@ -107,6 +107,17 @@ class MoonshineListener:
             stop,
             backchannel,
         )
+
+    def _repair(
+        self, tokens: tuple[int, ...], words: Transcription, decoding: Decoding, bias: Bias
+    ) -> Generator[None, None, str]:
+        certainty = [
+            math.inf if at < words.drafted else step
+            for at, (token, step) in enumerate(zip(tokens, words.best.steps, strict=False))
+            for _ in self._vocabulary.text([token])
+        ]
+        text = self._vocabulary.text(tokens)
+        return (yield from repaired(text, certainty, decoding, self._vocabulary, bias)).strip()
 
     def _best_text(self, lane: ListScore) -> str:
         if not lane.ended:
@@ -147,9 +158,25 @@ def _weigh(found: Findings, near: float) -> Reading:
     return Reading(text, speech, stop, backchannel, near, confidence)
 
 
+def _only_fades(earlier: Samples, audio: Samples) -> bool:
+    """Whether a short sound is an earlier one with nothing added but its tail."""
+    if not 0 < len(earlier) <= len(audio) - BLOCK <= SHORT_SECONDS * RATE:
+        return False
+    added = block_power(audio[len(earlier) :])
+    loud = added > block_power(earlier).max() / 6
+    return bool(loud.sum() <= 4) and np.array_equal(earlier, audio[: len(earlier)])
+
+
+def _averaged(earlier: Reading, later: Reading) -> Reading:
+    """A few more milliseconds can turn "stop" into "stuff". Two looks err less than one."""
+    if not earlier.text or not later.text:
+        return later
+    stop, backchannel = earlier.stop + later.stop, earlier.backchannel + later.backchannel
+    return replace(later, stop=stop / 2, backchannel=backchannel / 2)
+
+
 def _quiet_middle(audio: Samples) -> int:
     """The centre of the quietest 200 ms in the middle half."""
-    power = np.square(audio[: len(audio) // BLOCK * BLOCK]).reshape(-1, BLOCK).mean(axis=1)
-    smooth = np.convolve(power, np.hanning(20), "same")
+    smooth = np.convolve(block_power(audio), np.hanning(20), "same")
     quarter = len(smooth) // 4
     return (quarter + int(smooth[quarter:-quarter].argmin())) * BLOCK

@@ -56,6 +56,11 @@ class Bias:
         """How many letters of the text belong to expected phrases."""
         return self.close(self.extend(Match(), " " + plain(text))).earned
 
+    def words_in(self, text: str) -> set[str]:
+        """The words of the expected phrases that the text holds."""
+        text = f" {plain(text).strip()} "
+        return {word for phrase in self._phrases if phrase in text for word in phrase.split()}
+
     def next_tokens(self, match: Match) -> np.ndarray:
         """Tokens that go on with the phrase under way, or start one."""
         if match.partial not in self._next:

@@ -5,6 +5,7 @@ A rare word's first token is often too unlikely to stay in any beam ("mocha" com
 whether the sound allows that.
 """
 
+import math
 import re
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
@@ -46,7 +47,10 @@ class Repair(NamedTuple):
 def repaired(
     text: str, certainty: list[float], decoding: Decoding, vocabulary: Vocabulary, bias: Bias
 ) -> Generator[None, None, str]:
-    """`certainty` gives each character of the text the log-probability of its token."""
+    """`certainty` gives each character of the text the log-probability of its token.
+
+    It is infinite for what an earlier reading has already tried to repair.
+    """
     repairs = _worth_trying(text, certainty, bias) if bias else []
     if not repairs:
         return text
@@ -67,9 +71,9 @@ def _worth_trying(text: str, certainty: list[float], bias: Bias) -> list[Repair]
     earned = bias.earned(text)
     chosen: dict[str, Repair] = {}
     for repair in sorted(set(_lookalikes(text, bias)), reverse=True):
-        doubtful = min(certainty[repair.start : repair.end], default=0) < SURE
-        changed = repair.apply(text)
-        if (doubtful or repair.likeness > CLOSE_LIKENESS) and bias.earned(changed) > earned:
+        least = min(certainty[repair.start : repair.end], default=0)
+        doubtful = least < (math.inf if repair.likeness > CLOSE_LIKENESS else SURE)
+        if doubtful and bias.earned(changed := repair.apply(text)) > earned:
             chosen.setdefault(changed, repair)
         if len(chosen) == MOST_TRIED:
             break

@@ -14,6 +14,7 @@ BEAM_WIDTH, BEAM_MARGIN = 4, 5.0
 LIST_WIDTH, LIST_MARGIN, LIST_FLOOR = 3, 4.0, -16.0
 HANDICAP = 6.0  # or a likely "uh" would take the rows of an unlikely "stop"
 DRAFT_MARGIN = 0.5  # the quantized decoder differs about this much from pass to pass
+FAVOURED_MARGIN = 10.0
 LOOP_TOKENS = 12  # longer than any run of equal digits in a telephone number
 
 
@@ -39,6 +40,7 @@ class Transcription:
         self._width = BEAM_WIDTH if bias else 1
         self._ended: list[Path] = []
         self.live = [Path()]
+        self.drafted = 0  # how many tokens were taken from a draft
 
     @property
     def best(self) -> Path:
@@ -48,18 +50,16 @@ class Transcription:
     def follow(self, draft: list[int], odds: Floats) -> int:
         """Start from as much of the draft as the sound bears out. Returns how many tokens."""
         paths = [Path()]
-        for token, row in zip(draft, odds, strict=False):
-            path = paths[-1].then(token, row, 0, self._match(paths[-1], token))
-            favour = BEAM_MARGIN if path.match.partial.strip() else DRAFT_MARGIN
-            if row[token] < row.max() - favour:
+        for token, row, margin in zip(draft, odds, self._margins(draft), strict=False):
+            if row[token] < row.max() - margin:
                 break
-            paths.append(path)
+            paths.append(paths[-1].then(token, row, 0, self._match(paths[-1], token)))
         kept = len(paths) - 1
         if self._bias:
             # The last words may be the wrong start of an expected phrase.
             starts = [at for at in range(kept) if self._vocabulary.starts_word(draft[at])]
             kept = starts[-2] if len(starts) > 1 else 0
-        self.live = [paths[kept]]
+        self.live, self.drafted = [paths[kept]], kept
         return kept
 
     def advance(self, odds: Floats, first_row: int) -> None:
@@ -81,6 +81,14 @@ class Transcription:
                 (self._ended if self._is_over(path) else self.live).append(path)
         if self._ended:
             self.live = [path for path in self.live if path.score > self.best.score - 1]
+
+    def _margins(self, draft: list[int]) -> Iterator[float]:
+        """An expected phrase in the draft has won its place already, against the odds."""
+        text = self._vocabulary.text(draft)
+        favoured = self._bias.words_in(text)
+        for word in text.split():
+            margin = DRAFT_MARGIN if favoured.isdisjoint(plain(word).split()) else FAVOURED_MARGIN
+            yield from [margin] * len(self._vocabulary.tokens(word))
 
     def _candidates(self, path: Path, odds: Floats) -> set[int]:
         likely = np.flatnonzero(odds > odds.max() - BEAM_MARGIN - 1)

@@ -15,7 +15,7 @@ EVEN_DB = -7.5  # this far under the usual level, a soft user and a bystander ar
 NATS_PER_DB = 0.7
 # Level never decides alone: a voice that is plainly near outweighs the worst that it can say.
 MOST_FOR, MOST_AGAINST, MOST_AGAINST_NEWCOMER = 4.0, 3.0, 1.5
-STRANGER = 2.0  # the benefit of the doubt while no level is known
+STRANGER = 1.6  # the benefit of the doubt while no level is known
 SAME_WORDS = 0.75
 
 

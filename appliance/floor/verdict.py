@@ -12,18 +12,23 @@ from appliance.settings.interruption import InterruptionSettings
 
 # Log-odds that the voice is a user's.
 SURELY_USER, SURELY_BYSTANDER = 3.0, -2.5
-BENEFIT = 0.3  # ignoring a user is a little worse than heeding a bystander
+BENEFIT = 0.7  # ignoring a user is a little worse than heeding a bystander
 SHORT_ANSWER_BENEFIT = 1.5  # one word shows little of the room, and bystanders say more
 
 # Seconds of voice.
 FIRST_GUESS = 0.3
 SHORTEST_WORD = 0.15
 WHOLE_WORD = 0.3
+LONG_BACKCHANNEL = 0.35
 LONE_WORD = 0.8
 PATIENCE = 2.0  # by now the best guess is as good as it will get
 
-UNREADABLE = 0.12  # confidence
+SURELY_SPEECH = 0.8
+
+# Confidence in the text.
+UNREADABLE = 0.12
 CLEAR_WORD = 0.4
+EMPTY_WORDS = frozenset(("uh", "um", "er", "a", "the", "and", "so", "to", "of", "i", "you", "it"))
 
 
 class Verdict(Enum):
@@ -62,9 +67,10 @@ def _so_far(evidence: Evidence, odds: float, settings: InterruptionSettings) -> 
         return Verdict.STOP
     if seconds < FIRST_GUESS:
         return Verdict.UNDECIDED
-    if reading.speech < (0.2 if seconds < 1.5 * FIRST_GUESS else 0.5):
+    if reading.speech < (0.2 if seconds < 1.5 * FIRST_GUESS else 0.65):
         return Verdict.NOISE
-    if reading.backchannel > 0.8:
+    # Sooner than this it may be only the first word of a sentence.
+    if reading.backchannel > 0.9 and seconds >= LONG_BACKCHANNEL:
         return Verdict.BACKCHANNEL
     doubt = max(0.0, 1 - seconds / PATIENCE)
     if seconds >= 2 * FIRST_GUESS and odds < SURELY_BYSTANDER * doubt - 0.5:
@@ -78,14 +84,16 @@ def _so_far(evidence: Evidence, odds: float, settings: InterruptionSettings) -> 
 
 def _at_end(evidence: Evidence, odds: float) -> Verdict:
     reading = evidence.reading
-    if reading.speech < 0.5:
+    # A short answer in a quiet moment gets the benefit of the doubt; longer speech leaves none.
+    lenient = not evidence.over_reply and evidence.seconds <= LONE_WORD
+    if reading.speech < (0.5 if lenient else SURELY_SPEECH):
         return Verdict.NOISE
     if odds < 0:
         return Verdict.BYSTANDER
     other = 1 - reading.stop - reading.backchannel
     if evidence.over_reply and evidence.seconds <= LONE_WORD:
         # A lone word over a reply is nearly always a listed one, unless it was clearly read.
-        other *= max(0.1, reading.confidence**2)
+        other *= max(0.1, _clarity(reading) ** 2)
     if max(reading.stop, reading.backchannel) > other:
         return Verdict.STOP if reading.stop >= reading.backchannel else Verdict.BACKCHANNEL
     if evidence.seconds < SHORTEST_WORD and reading.confidence < CLEAR_WORD:
@@ -100,7 +108,12 @@ def _is_fragment(evidence: Evidence) -> bool:
     if not evidence.over_reply or evidence.seconds > LONE_WORD:
         return False
     needed = CLEAR_WORD if evidence.seconds >= WHOLE_WORD else 2 * CLEAR_WORD
-    return evidence.reading.confidence < needed
+    return _clarity(evidence.reading) < needed
+
+
+def _clarity(reading: Reading) -> float:
+    """How surely a short sound was a word that means something by itself."""
+    return 0.0 if EMPTY_WORDS.issuperset(_words(reading.text)) else reading.confidence
 
 
 def _user_odds(evidence: Evidence, users: Users) -> float:

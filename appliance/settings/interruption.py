@@ -6,11 +6,22 @@ from appliance.settings.section import Section
 
 
 class InterruptionSettings(Section):
-    stop_words: tuple[str, ...] = ("stop", "no", "wait", "hold on", "hang on", "quiet", "enough")
+    stop_words: tuple[str, ...] = (
+        "stop",
+        "no",
+        "wait",
+        "hold on",
+        "hang on",
+        "quiet",
+        "be quiet",
+        "shut up",
+        "enough",
+    )
     """Said alone, these bring silence and no reply."""
     backchannels: tuple[str, ...] = (
         *("mm-hm", "uh-huh", "mm", "yeah", "yes", "yep", "okay", "right", "alright"),
         *("sure", "I see", "got it", "that's right", "oh", "ah"),
+        *("great", "cool", "wonderful", "exactly", "of course"),
     )
     """Said over a reply, these let it go on."""
     vad_threshold: float = Field(0.5, gt=0, lt=1)
