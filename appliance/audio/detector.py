@@ -12,8 +12,10 @@ from appliance.audio.bands import Powers
 from appliance.audio.evidence import Stir
 
 _TO_STAY = 0.7  # of the threshold to rise
+_FAINT_EXPONENT = 0.32  # a threshold of 0.5 becomes 0.8 for what may be the filter's error
 _LEAST_EXCESS_DB = 17.0  # summed over the bands
 _ORDINARY_SURPRISE = 3.0
+_BLOCKS_TO_NOTICE_LOSS = 12  # a voice younger than this was the lost echo itself
 
 
 class Detector:
@@ -21,6 +23,7 @@ class Detector:
         self.probability = 0.0
         self.speaking = False
         self._threshold = threshold
+        self._voiced = 0
         with (resources.files(__package__) / "detector.npz").open("rb") as file:
             self._w = {name: value.astype(np.float32) for name, value in np.load(file).items()}
         self._state = np.zeros_like(self._w["decide"])
@@ -30,10 +33,14 @@ class Detector:
             self.probability, self.speaking = 0.0, False
             return False
         self.probability = self._weigh(stir.features)
-        if self.speaking:
+        self._voiced = self._voiced + 1 if self.speaking else 0
+        if stir.lost and self._voiced < _BLOCKS_TO_NOTICE_LOSS:
+            self.speaking = False
+        elif self.speaking:
             self.speaking = self.probability > _TO_STAY * self._threshold
         else:
-            self.speaking = self.probability > self._threshold and _stands_out(stir)
+            needed = self._threshold ** (_FAINT_EXPONENT if stir.faint else 1)
+            self.speaking = self.probability > needed and _stands_out(stir)
         return self.speaking
 
     def _weigh(self, features: Powers) -> float:
@@ -51,4 +58,4 @@ class Detector:
 def _stands_out(stir: Stir) -> bool:
     """Whatever the network makes of a device unlike any it has seen, a voice must be audible."""
     excess = 10 * np.log10(np.maximum(stir.surprise / _ORDINARY_SURPRISE, 1))
-    return bool(excess.sum() > _LEAST_EXCESS_DB) and not stir.lost
+    return bool(excess.sum() > _LEAST_EXCESS_DB)

@@ -10,6 +10,7 @@ from appliance.sound import BLOCK, Samples
 
 FILTER_BLOCKS = 22
 LONGEST_HOLD = 80  # blocks of playing; the tracker needs about 45 to measure a jump
+_REFILL = 12  # blocks after a hold in which the filter still has stale sound in it
 _SILENCE = np.zeros(BLOCK, np.float32)
 
 
@@ -35,12 +36,12 @@ class EchoCanceller:
         self._error, self._filtered = _SILENCE, False
         self._delay = 0.0
         self._hold = self._silent_blocks = 0
-        self._trust = 0.0
+        self._trust = self._loudest = 0.0
         self._mic_power = self._estimate_power = self._overlap = 0.0
 
     @property
     def lost(self) -> bool:
-        """The echo is not where the filter has it, and passes uncancelled."""
+        """The echo is not where the filter has it, and may pass uncancelled."""
         return self._hold > 0 and not self.resting
 
     @property
@@ -54,7 +55,7 @@ class EchoCanceller:
             self._filter.reset()
             self.path, self._hold, self._trust = alignment.path, 0, 0.0
         elif self._hold and abs(alignment.delay - self._delay) > 1:
-            self._hold, self._trust = 0, 0.5
+            self._hold, self._trust = min(self._hold, _REFILL), 0.5
         self._delay = alignment.delay
 
     def cancel(self, mic: Samples, played: Samples) -> Cancelled:
@@ -64,7 +65,7 @@ class EchoCanceller:
         if self.lost and not self._silent_blocks:
             self._hold -= 1
         # A muted microphone would teach the filter that there is no echo.
-        if self.lost or self.resting or not self.path or not np.count_nonzero(mic):
+        if self._hold > _REFILL or self.resting or not self.path or not np.count_nonzero(mic):
             self._error, self._filtered = plain, False
             return Cancelled(plain, _SILENCE, reference)
         self._error, self._filtered = self._filter.cancel(mic, reference), True
@@ -81,12 +82,13 @@ class EchoCanceller:
         self._mic_power = heard = 0.6 * self._mic_power + float(mic.dot(mic))
         self._estimate_power = expected = 0.6 * self._estimate_power + float(estimate.dot(estimate))
         self._overlap = overlap = 0.6 * self._overlap + float(mic.dot(estimate))
+        self._loudest = max(expected, 0.99 * self._loudest)
         error = heard - 2 * overlap + expected
         if error < 0.1 * heard:
             self._trust += 0.03 * (1 - self._trust)
-        elif error > 1.4 * heard:
+        elif error > 1.4 * heard and expected > 0.02 * self._loudest:  # tails fit poorly anyway
             # A turned knob also makes the error large, but leaves the two alike.
             if self._trust > 0.7 and overlap < 0.5 * (heard * expected) ** 0.5:
-                self._hold, self._trust = LONGEST_HOLD, 0.0
+                self._hold, self._trust = LONGEST_HOLD + _REFILL, 0.0
                 self._mic_power = self._estimate_power = self._overlap = 0.0
             self._trust *= 0.97

@@ -17,6 +17,7 @@ FEATURES = 4 * BANDS + 8
 _NONE = np.zeros(BANDS, np.float32)
 _LEAST_LOGS = np.repeat(np.array([-4, -14, 0], np.float32), BANDS)
 _PEAK_RELEASE = 0.985  # 6.5 dB a second
+_ECHO_RELEASE, _FAINT = 0.93, 0.06
 _ONE_BAND_STIRS, _TWO_BANDS_STIR = 10, 4  # times the power expected
 _ALERT_BLOCKS = 15
 _DOZE_BLOCKS = 4
@@ -29,6 +30,7 @@ class Stir(NamedTuple):
     surprise: Powers  # each band's power over what was expected
     echo_share: Powers  # of what was expected; the rest is noise
     lost: bool  # the echo is passing uncancelled
+    faint: bool  # no louder than a small error in the filter would be
     features: Powers  # all are ratios, so the microphone's gain is in none of them
 
 
@@ -52,7 +54,7 @@ class Witness:
         self._residual = ResidualEcho()
         self._cross = np.zeros(BLOCK + 1, np.complex64)
         self._smooth = np.zeros((2, BLOCK + 1), np.float32)
-        self._peak = FLOOR
+        self._peak = self._echo_peak = FLOOR
         self._calm_blocks = _ALERT_BLOCKS
         self._calm_energy = 0.0
 
@@ -94,6 +96,7 @@ class Witness:
         if not (lost or resting):
             residual.learn(surprise, expected, self._silero.probability)
         self._peak = max(_total(heard), self._peak)
+        self._echo_peak = max(_total(bands[1]), self._echo_peak * _ECHO_RELEASE)
         echoing = aligned and residual.sounding and not resting
         if not self._is_stirred(surprise):
             return Evidence(frames[0], echoing)
@@ -106,7 +109,8 @@ class Witness:
             [volume - 1, 0.0 if resting else residual.novelty, lost],
         ]
         features = np.concatenate(parts, dtype=np.float32)
-        stir = Stir(spectra[0], surprise, echo / expected, lost, features)
+        faint = _total(heard) < _FAINT * self._echo_peak
+        stir = Stir(spectra[0], surprise, echo / expected, lost, faint, features)
         return Evidence(frames[0], echoing, stir)
 
     def _is_stirred(self, surprise: Powers) -> bool:

@@ -124,3 +124,10 @@ def test_a_missing_library_is_named(monkeypatch):
     monkeypatch.setattr(ctypes, "CDLL", lambda name: real(name + ".absent"))
     with pytest.raises(ApplianceError, match="apt install libspeexdsp1"):
         speex.library.__wrapped__()
+
+
+def test_a_voice_does_not_leave_the_echo_passing_for_one(front_end, reply, request_):
+    end = front_end(DESK).play(reply[:RATE])
+    end.room.say(request_)
+    end.play(np.concatenate([reply[RATE:][: RATE // 10], reply[: RATE // 5] / 10, silence(3.5)]))
+    assert not end.play(reply[: 4 * RATE]).speaking.any()
