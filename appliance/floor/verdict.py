@@ -12,7 +12,7 @@ from appliance.settings.interruption import InterruptionSettings
 
 # Log-odds that the voice is a user's.
 SURELY_USER, SURELY_BYSTANDER = 3.0, -2.5
-BENEFIT = 0.7  # ignoring a user is a little worse than heeding a bystander
+BENEFIT = 0.7  # leaving a request unanswered is worse than answering a bystander
 SHORT_ANSWER_BENEFIT = 1.5  # one word shows little of the room, and bystanders say more
 
 # Seconds of voice.
@@ -21,9 +21,11 @@ SHORTEST_WORD = 0.15
 WHOLE_WORD = 0.3
 LONG_BACKCHANNEL = 0.35
 LONE_WORD = 0.8
+CLEAR_OF_ECHO = 1.6
 PATIENCE = 2.0  # by now the best guess is as good as it will get
 
 SURELY_SPEECH = 0.8
+LEAST_STOP = 0.13
 
 # Confidence in the text.
 UNREADABLE = 0.12
@@ -90,17 +92,25 @@ def _at_end(evidence: Evidence, odds: float) -> Verdict:
         return Verdict.NOISE
     if odds < 0:
         return Verdict.BYSTANDER
-    other = 1 - reading.stop - reading.backchannel
-    if evidence.over_reply and evidence.seconds <= LONE_WORD:
-        # A lone word over a reply is nearly always a listed one, unless it was clearly read.
-        other *= max(0.1, _clarity(reading) ** 2)
-    if max(reading.stop, reading.backchannel) > other:
-        return Verdict.STOP if reading.stop >= reading.backchannel else Verdict.BACKCHANNEL
+    if listed := _listed(evidence):
+        return listed
     if evidence.seconds < SHORTEST_WORD and reading.confidence < CLEAR_WORD:
         return Verdict.NOISE
     if not _words(reading.text) or reading.confidence < UNREADABLE or _is_fragment(evidence):
         return Verdict.MUMBLE if odds > 1 and evidence.seconds >= WHOLE_WORD else Verdict.NOISE
     return Verdict.WORDS
+
+
+def _listed(evidence: Evidence) -> Verdict | None:
+    reading = evidence.reading
+    other = 1 - reading.stop - reading.backchannel
+    if evidence.over_reply and evidence.seconds <= LONE_WORD:
+        # A lone word over a reply is nearly always a listed one, unless it was clearly read.
+        other *= min(max(_clarity(reading) ** 2, 0.1), 0.6)
+    if reading.backchannel > max(reading.stop, other):
+        return Verdict.BACKCHANNEL
+    least = LEAST_STOP if evidence.seconds >= SHORTEST_WORD else 1 - LEAST_STOP
+    return Verdict.STOP if reading.stop > max(other, least) else None
 
 
 def _is_fragment(evidence: Evidence) -> bool:
@@ -118,10 +128,15 @@ def _clarity(reading: Reading) -> float:
 
 def _user_odds(evidence: Evidence, users: Users) -> float:
     reading = evidence.reading
-    odds = reading.nearness + users.odds(evidence.level_db) + BENEFIT
+    odds = users.odds(evidence.level_db)
+    if evidence.over_reply:
+        # What is left of the echo sounds near, and it fills much of a short sound.
+        odds += min(reading.nearness, reading.nearness * evidence.seconds / CLEAR_OF_ECHO)
+    else:
+        odds += reading.nearness + BENEFIT
     if evidence.ended and users.is_repeat(reading.text):
         return max(odds, SURELY_USER)
-    return odds + SHORT_ANSWER_BENEFIT * (reading.stop + reading.backchannel)
+    return odds + SHORT_ANSWER_BENEFIT * max(reading.stop, reading.backchannel) ** 2
 
 
 def _is_echo(evidence: Evidence, users: Users) -> bool:
