@@ -66,7 +66,7 @@ def test_the_first_request_is_answered_at_any_level(db):
 
 
 def test_no_level_locks_out_a_near_voice_or_one_that_repeats_itself():
-    assert verdict(REQUEST, db=-25, nearness=4) is Verdict.WORDS
+    assert verdict(REQUEST, db=-25, nearness=4, idle=True) is Verdict.WORDS
     assert verdict(REQUEST, db=-25, nearness=-4, users=KNOWN.ignore(REQUEST)) is Verdict.WORDS
 
 
