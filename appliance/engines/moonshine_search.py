@@ -10,10 +10,10 @@ from appliance.engines.moonshine_model import END, START, Decoding, Floats, Voca
 from appliance.engines.wordlists import WordList, plain
 
 # Margins are in nats.
-BEAM_WIDTH, BEAM_MARGIN = 4, 5.0
+BEAM_WIDTH, BIASED_WIDTH, BEAM_MARGIN = 3, 4, 5.0
 LIST_WIDTH, LIST_MARGIN, LIST_FLOOR = 3, 4.0, -16.0
 HANDICAP = 6.0  # or a likely "uh" would take the rows of an unlikely "stop"
-DRAFT_MARGIN = 0.5  # the quantized decoder differs about this much from pass to pass
+DRAFT_MARGIN = 1.5  # the best text is not made of the best tokens
 FAVOURED_MARGIN = 10.0
 LOOP_TOKENS = 12  # longer than any run of equal digits in a telephone number
 
@@ -33,11 +33,11 @@ class Path(NamedTuple):
 
 
 class Transcription:
-    """The likeliest words. Greedy, unless there are expected phrases to keep in play."""
+    """The likeliest words, with a bonus for expected phrases."""
 
     def __init__(self, vocabulary: Vocabulary, bias: Bias, most_tokens: int) -> None:
         self._vocabulary, self._bias, self._most_tokens = vocabulary, bias, most_tokens
-        self._width = BEAM_WIDTH if bias else 1
+        self._width = BIASED_WIDTH if bias else BEAM_WIDTH
         self._ended: list[Path] = []
         self.live = [Path()]
         self.drafted = 0  # how many tokens were taken from a draft
