@@ -12,6 +12,7 @@ from appliance.sound import RATE, Samples, silence
 _COMMA_SECONDS = 0.09
 _FADE_OF_A_WORD = RATE * 3 // 100  # a word that lacks only this much was heard
 _QUESTION_END = RATE * 12 // 10
+_OF_A_SHORT_QUESTION = 0.6  # nobody answers having heard less
 
 
 class Reply:
@@ -88,7 +89,9 @@ class Reply:
             return False
         before_last = self.words[self.word_at(position) : -1]
         in_last_sentence = not any(ends_sentence(word.text) for word in before_last)
-        return in_last_sentence and position >= self.length - _QUESTION_END
+        return in_last_sentence and position >= max(
+            self.length - _QUESTION_END, self.length * _OF_A_SHORT_QUESTION
+        )
 
     def _texts(self) -> list[str]:
         return " ".join(self.clauses).split()

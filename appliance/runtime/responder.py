@@ -83,7 +83,7 @@ class Responder:
         self._conversation.tell(Played(reply.number, reply.heard, reply.unheard, now, cut))
 
     def new_visit(self) -> None:
-        """The next visitor can have nothing repeated, not even the goodbye that is still to come."""
+        """The next visitor can have nothing repeated, not even a goodbye still to come."""
         self._last_reply, self._farewell = None, self._speaker.reply
 
     def read_ahead(self, words: str = "") -> None:
