@@ -1,7 +1,8 @@
 """Whole bookings with the `reception` starter, spoken by Piper voices in the simulated room.
 
 Each visitor answers what is asked, gives one value wrongly and corrects it, and listens to the
-read-back. If something was misheard they say it again, up to three times, and then say yes anyway.
+read-back. If something was misheard they say it again or spell it, up to three times, and then say
+yes anyway.
 A name is right when it sounds right: no read-back tells Jon from John.
 
 Usage: python scripts/bench_spoken_bookings.py [--visits N] [--seed N] [--room NAME] [--misses]
@@ -43,6 +44,7 @@ ANSWERS = {
     "time": ("{time}.", "At {time}, please."),
     "people": ("{people} people.", "There will be {people} of us.", "{people}."),
     "name": ("{name}.", "My name is {name}.", "It's {name}."),
+    "spelling": ("{spelling}.",),
     "phone": ("{phone}.", "My number is {phone}."),
 }
 CORRECTIONS = {
@@ -72,6 +74,7 @@ def worded(values: dict[str, object]) -> dict[str, str]:
         "time": f"{num2words(hour % 12 or 12)} {num2words(minute) if minute else 'o’clock'}",  # noqa: RUF001
         "people": num2words(values["people"]),
         "name": values["name"],
+        "spelling": ", then ".join(", ".join(part.upper()) for part in values["name"].split()),
         "phone": ", ".join(" ".join(part) for part in (digits[:3], digits[3:6], digits[6:])),
     }
 
@@ -125,6 +128,8 @@ class Visitor:
         question = conversation.state.visit.question
         if not conversation.state.visit.drafts or question is None:
             return "nothing"
+        if "spell" in question.text:
+            return "spelling"
         return question.slot or "read-back"
 
     def _check(self, wanted: dict[str, object]) -> None:
@@ -134,8 +139,7 @@ class Visitor:
             return self.say(("Yes.", "Yes, that's right.", "Yes, please."), wanted)
         self.repairs += 1
         if wrong[0] == "name" and self.repairs > 1:
-            letters = [", ".join(part.upper()) for part in wanted["name"].split()]
-            return self.say((f"No, it is spelled {letters[0]}, then {letters[1]}.",), wanted)
+            return self.say(("The name is wrong.",), wanted)
         return self.say(CORRECTIONS[wrong[0]], wanted)
 
 

@@ -10,10 +10,12 @@ from appliance.dialogue.turns import abilities
 from appliance.engines.clauses import split_clauses
 from appliance.settings import Settings
 from appliance.settings.agent import Answer
+from appliance.settings.forms import Slot
 from appliance.settings.template import fill, places
 
 MOST_PHRASES = 2000
-_HOURS = ("one two three four five six seven eight nine ten eleven twelve").split()  # noqa: SIM905
+_NUMBERS = tuple("one two three four five six seven eight nine ten eleven twelve".split())  # noqa: SIM905
+_MINUTES = ("o'clock", "fifteen", "thirty", "forty five")
 
 
 def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
@@ -22,8 +24,8 @@ def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
     phrases = tuple(
         p for name in forms for menu in knowledge.menus[name].values() for p in menu.phrases
     )
-    if visit.drafts and any(slot.type == "date" for slot in knowledge.forms[forms[0]].slots):
-        phrases += (*WEEKDAYS, "tomorrow", "tonight")
+    if visit.drafts:
+        phrases += tuple(p for slot in knowledge.forms[forms[0]].slots for p in _usual_values(slot))
     phrases = phrases[:MOST_PHRASES]
     if question is None:
         return Expectation(phrases=phrases)
@@ -38,9 +40,18 @@ def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
         return Expectation("digits", phrases, left)
     if slot.type == "yes/no" or len(question.options) == 1:
         return Expectation("yes or no", phrases)
-    if slot.type in ("number", "time"):
-        phrases += tuple(_HOURS)
+    if slot.type == "number":
+        phrases += _NUMBERS
     return Expectation("value", phrases)
+
+
+def _usual_values(slot: Slot) -> tuple[str, ...]:
+    """Any slot may be corrected at any point, so these are always listened for."""
+    if slot.type == "date":
+        return (*WEEKDAYS, "tomorrow")
+    if slot.type == "time":
+        return tuple(f"{hour} {minutes}" for hour in _NUMBERS for minutes in _MINUTES)
+    return tuple(f"{number} {unit}" for unit in slot.units for number in _NUMBERS[1:])
 
 
 def fixed_sentences(settings: Settings, knowledge: Knowledge) -> Iterator[str]:

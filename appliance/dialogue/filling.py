@@ -48,9 +48,8 @@ def take(move: Move, understood: Understanding) -> None:
     for given in understood.given:
         insists = understood.correcting and len(understood.given) == len(given.options) == 1
         if insists and before.get(given.slot.name) == given.options[0]:
-            # They insist on what it already has, which counts towards a hand-over.
-            move.amend(corrections=(*move.draft.corrections, given.slot.name))
-        if given.slot.type == "digits" and given.options:
+            _insist(move, given.slot)
+        elif given.slot.type == "digits" and given.options:
             _take_digits(move, given, understood.correcting)
         else:
             _take_one(move, given)
@@ -61,6 +60,19 @@ def take(move: Move, understood: Understanding) -> None:
         doubt(move, Question("which slot", text, "", (first.name, second.name), written))
     if changed := [name for name, value in move.draft.values.items() if before.get(name) != value]:
         move.amend(recent=tuple(changed))
+
+
+def spelling_question(move: Move, slot: Slot) -> Question:
+    return Question("slot", fill(move.wording.spell_it, label=slot.spoken), slot.name)
+
+
+def _insist(move: Move, slot: Slot) -> None:
+    """They correct a value to what it already is, so it was probably misheard twice."""
+    move.amend(corrections=(*move.draft.corrections, slot.name))
+    if slot.type == "name":
+        doubt(move, spelling_question(move, slot))
+    else:
+        store(move, slot, move.draft.values[slot.name])
 
 
 def _take_one(move: Move, given: Given) -> None:

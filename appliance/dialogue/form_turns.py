@@ -9,7 +9,15 @@ from appliance.dialogue.english.spoken import listed
 from appliance.dialogue.english.text import Value, content_words, search, words
 from appliance.dialogue.english.times import day_half
 from appliance.dialogue.escalation import PATIENCE, hand_over
-from appliance.dialogue.filling import doubt, forget, in_words, slot_question, store, take
+from appliance.dialogue.filling import (
+    doubt,
+    forget,
+    in_words,
+    slot_question,
+    spelling_question,
+    store,
+    take,
+)
 from appliance.dialogue.matching.topics import Topic
 from appliance.dialogue.move import SECRET, Move
 from appliance.dialogue.protocol import Turn
@@ -250,7 +258,7 @@ def _reopens(move: Move, understood: Understanding, text: str) -> bool:
             move.amend(skipped=move.draft.skipped | {slot.name})
             move.say(fill(move.wording.removed, label=slot.spoken))
         elif slot.type == "name" and slot.name in move.draft.values and not search("change", text):
-            doubt(move, Question("slot", fill(move.wording.spell_it, label=slot.spoken), slot.name))
+            doubt(move, spelling_question(move, slot))
         else:
             doubt(move, slot_question(move, slot))
     return True

@@ -222,3 +222,17 @@ def test_a_step_leaves_the_old_state_untouched(reception, whole):
     for text in ("make it Friday", "yes", "cancel", "goodbye"):
         reception.dialogue.step(reception.state, Turn(text, reception.now))
     assert repr(reception.state) == before
+
+
+def test_a_name_that_is_misheard_twice_is_asked_for_by_letter(reception, whole):
+    assert "spell the name" in reception.say(whole, "no, my name is Ada Byron")
+    reception.say("I D A then B I R O N")
+    assert reception.slots["name"] == "Ida Biron"
+
+
+@pytest.mark.parametrize("text", ["Sorry, make that sudden people", "The N. S. C. it.", "No. 1."])
+def test_a_misheard_turn_changes_nothing(reception, whole, text):
+    reception.say(whole)
+    before = reception.slots
+    reception.say(text)
+    assert reception.slots == before

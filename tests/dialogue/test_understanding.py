@@ -36,6 +36,8 @@ VALUES = {
         "7.30": "19:30",
         "730": "19:30",
         "seven forty-five": "19:45",
+        "nine, thirty,": "21:30",
+        "At five, four to five, please.": "17:45",
         "eight oh five": "20:05",
         "half past six": "18:30",
         "half six": "18:30",

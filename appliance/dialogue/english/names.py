@@ -45,7 +45,10 @@ _SPELLING = rf"(?<![\w']){_LETTER}(?:[ ,.]+{_LETTER})+"
 
 def find_names(text: str, asked: bool, current: str = "") -> Iterator[Found]:
     """`current` is the name so far, of which a spelling replaces the word that is most like it."""
-    spelled = list(_spellings(text, asked or bool(search(r"\bspel", text))))
+    expected = asked or bool(search(r"\bspel", text))
+    spelled = list(_spellings(text, expected))
+    if current and not expected:  # a mumble, too, can come out as letters
+        spelled = [s for s in spelled if fuzz.partial_ratio(str(s.options[0]), current) >= 70]
     for found in spelled:
         text = blank(text, found.start, found.end)
     said = list(_said(text, asked))
@@ -53,8 +56,11 @@ def find_names(text: str, asked: bool, current: str = "") -> Iterator[Found]:
         yield from (_as_part(found, text, current) for found in said)
         return
     name = str(said[-1].options[0]) if said else current
-    for found in spelled:
-        name = _respell(name, str(found.options[0]), add=bool(said) or len(spelled) > 1)
+    if len(spelled) >= max(2, len(name.split())):
+        name = " ".join(str(found.options[0]) for found in spelled)
+    else:
+        for found in spelled:
+            name = _respell(name, str(found.options[0]), add=bool(said))
     yield Found(min(f.start for f in said + spelled), max(f.end for f in said + spelled), (name,))
 
 

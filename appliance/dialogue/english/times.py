@@ -17,7 +17,9 @@ _PATTERNS = (
     rf"\b(?P<part>half) (?P<way>){_HOUR}\b{_NOT_A_COUNT}{_HALF}?",
     rf"{_START}{_HOUR}(?:: ?|\.)(?P<minute>\d\d)(?::00)?\b(?![.-]\d)(?: oclock)?{_HALF}?",
     rf"{_START}{_HOUR}[ -]?(?:oh? )?(?P<minute>\d\d|(?<=oh )\d)(?: oclock)?{_HALF}",
-    rf"{_START}(?<!\d ){_HOUR}[ -](?P<minute>[0-5][05]|oh? \d)\b(?! \d){_NOT_A_COUNT}",
+    rf"{_START}(?<!\d ){_HOUR}[ -](?P<minute>[0-5][05]|oh? \d)\b(?!,? \d\b(?! [a-z])| \d){_NOT_A_COUNT}",
+    # Recognisers put commas anywhere, and write "four to five" for "forty-five".
+    rf"{_START}{_HOUR}[,.]? (?P<minute>15|30|45|40,? 5|4,? to 5)\b(?!,? \d){_NOT_A_COUNT}{_HALF}?",
     rf"{_START}{_HOUR}(?: oclock| ish)?{_HALF}",
     r"(?:\b12 )?\b(?P<hour>noon|midday|midnight)\b",
     rf"{_START}{_HOUR}(?: oclock| ish| sharp| ?h\b|(?= {_DAY_PART}))",
@@ -56,7 +58,7 @@ def _is_a_change_of_number(match: re.Match[str]) -> bool:
 
 def _read(match: re.Match[str], sentence: str) -> tuple[str, ...]:
     given = {key: value.lower() for key, value in match.groupdict().items() if value}
-    minute = int(given.get("minute", "0").split()[-1])
+    minute = int(re.sub(r"^4.* 5$", "45", given.get("minute", "0")).split()[-1])
     if part := given.get("part"):
         minute = 15 if "quarter" in part else 30 if part == "half" else int(part)
     shift = -minute if given.get("way") in ("to", "til", "till", "before") else minute

@@ -158,6 +158,8 @@ def _by_context(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slot]) 
             for option in _read(scanner, figure[0], slot, 0, 0).options
         )
     ]
+    if scanner.correcting and mentioned:
+        return []  # a correction changes what it names, and a stray number changes nothing else
     if corrects_earlier:
         filled = [slot for slot in possible if slot.name in context.values]
         return [s for s in recent if s in possible] or filled or possible or recent or free[:1]

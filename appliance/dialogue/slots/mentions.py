@@ -241,7 +241,10 @@ class Scanner:
         short = len(content_words(self.rest)) <= 4
         asked = any(slot.name == context.asked for slot in slots) or (just_given and short)
         # "Actually, Thursday suits" answers another question, and names nobody.
-        asked = asked and not (self.mentions and self.correcting)
+        others = [slot for slot in context.form.slots if slot.type != "name"]
+        elsewhere = self.mentions or any(search(names_of(slot), self.rest) for slot in others)
+        remakes = not just_given and search(r"\bmake (?:it|that)\b", self.rest)
+        asked = asked and not (remakes or (self.correcting and elsewhere))
         current = str(context.values.get(slots[0].name, "")) if len(slots) == 1 else ""
         founds = find_names(self.rest, asked, current)
         return self.take_all([_within(found, current) for found in founds], slots)
