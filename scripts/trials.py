@@ -82,7 +82,7 @@ def arguments(description: str) -> argparse.ArgumentParser:
     parser.add_argument("--mic-db", type=float, default=0)
     parser.add_argument("--lifelike", action="store_true", help="rooms with early reflections")
     parser.add_argument("--slowdown", type=float, default=1)
-    parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument("--cores", type=int, default=4)
     parser.add_argument("--chat", action="store_true", help="the language model writes the replies")
     parser.add_argument("--misses", action="store_true", help="print what happened in each miss")
     return parser

@@ -18,7 +18,7 @@ from appliance.settings.load import load_table
     default=1.0,
     help="Multiply engine times: 4 stands for a Pi 5, 13 for a Pi 4.",
 )
-@click.option("--cores", type=click.IntRange(1, 64), default=2, help="Cores that engines share.")
+@click.option("--cores", type=click.IntRange(1, 64), default=4, help="Cores that engines share.")
 @click.option("--fixed-times", is_flag=True, help="Charge standard times, so that runs repeat.")
 @click.option(
     "--plot",

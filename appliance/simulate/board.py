@@ -24,7 +24,7 @@ class Pace:
     """What the engines' work costs on the virtual clock."""
 
     slowdown: float = 1.0
-    cores: int = 2
+    cores: int = 4  # as on a Pi
     fixed: bool = False  # standard costs in place of measured ones, so that every run is the same
 
 
