@@ -5,6 +5,7 @@ import argparse
 import random
 import re
 import tempfile
+import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -45,6 +46,7 @@ class Loop:
         self.speaking: list[bool] = []
         self.clean: list[Samples] = []
         self.mic: list[Samples] = []
+        self.seconds: list[tuple[float, float]] = []  # of the capture chain, and of the tracker
         self._capture, self._tracker = Capture(locate("silero-vad"), threshold), EchoTracker()
         self._player = Player(reply, random.randrange(len(reply)))
         self._in_transit = deque([None] * 3)
@@ -66,8 +68,11 @@ class Loop:
 
     def _step(self, played: Samples) -> bool:
         mic = self.room.step(played)
+        began = time.thread_time()
         heard = self._capture.process(mic[:, None], played)
+        between = time.thread_time()
         self._in_transit.append(self._tracker.feed(mic, played))
+        self.seconds.append((between - began, time.thread_time() - between))
         if alignment := self._in_transit.popleft():
             self._capture.align(alignment)
         self.speaking.append(heard.speaking)
@@ -133,6 +138,24 @@ class Bench:
             total += len(said)
         return "word errors: raw {:.0%}, clean {:.0%}, over playback {:.0%}".format(*errors / total)
 
+    def cost(self) -> None:
+        """Blocks run back to back. Paced by a sound card, cold caches make them dearer."""
+        loop = next(self._loops())
+        for state in ("playing", "spoken over", "idle"):
+            loop.playing = state != "idle"
+            loop.run(100)
+            loop.seconds.clear()
+            while len(loop.seconds) < 2000:
+                if state == "spoken over":
+                    loop.say(random.choice(self._clips["sentence"]), 0)
+                loop.run(10)
+            capture, tracker = np.array(loop.seconds).T * 1000
+            print(
+                f"{state:14}capture mean {capture.mean():.2f}, "
+                f"99th {np.percentile(capture, 99):.2f} ms; "
+                f"tracker mean {tracker.mean():.2f}, longest {tracker.max():.1f} ms"
+            )
+
     def _trials(self, kind: str) -> Iterator[tuple[Loop, Clip]]:
         clips = random.sample(self._clips[kind], len(self._clips[kind]))
         return ((loop, clips[trial % len(clips)]) for trial, loop in enumerate(self._loops()))
@@ -175,6 +198,7 @@ def spread(block_counts: np.ndarray) -> str:
 
 def main() -> None:
     kinds = ["sentence", "soft", "word", "noise", *UPSETS, "read-word", "read-sentence", "devices"]
+    kinds.append("cost")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--room", choices=ROOMS, default="desk")
@@ -192,6 +216,8 @@ def main() -> None:
         random.seed(f"{args.seed} {kind}")
         if kind == "devices":
             devices(args.corpus, args.threshold)
+        elif kind == "cost":
+            bench.cost()
         elif kind.startswith("read-"):
             print(f"{kind:14}{bench.recognition(kind.removeprefix('read-'))}", flush=True)
         else:

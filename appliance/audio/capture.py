@@ -53,11 +53,11 @@ class Capture:
         return np.asarray(np.fft.irfft(stir.spectrum * self._kept.dot(TO_BINS)), np.float32)
 
     def _voice_share(self, stir: Stir) -> Powers:
-        """Under a voice only the expected echo goes; with none, noise too, and with a margin."""
-        doubt = (1 - self._detector.probability) ** 2
-        if doubt > 0.5:  # the margin grows on a device whose echo is hard to foresee
+        """Residual echo and noise go only while a voice is unlikely: losing them costs words."""
+        doubt = (1 - self._detector.probability) ** 6
+        if doubt > 0.125:  # the margin grows on a device whose echo is hard to foresee
             missed = float(stir.surprise.dot(stir.echo_share)) > self._margin * BANDS / 4
             grown = self._margin * (1.1 if missed else 0.995)
             self._margin = min(max(grown, _LEAST_MARGIN), _MOST_MARGIN)
-        unwanted = stir.echo_share * (1 + doubt * self._margin) + doubt * _NOISE_MARGIN
+        unwanted = doubt * (stir.echo_share * self._margin + _NOISE_MARGIN)
         return np.maximum(1 - unwanted / stir.surprise, _DEEPEST)
