@@ -114,7 +114,7 @@ def in_room(sound: Sound, far: bool, noises: list[Samples], rng: Random) -> Exam
     direct_db = rng.uniform(-6, -1.5) if far else rng.triangular(4, 6, 14)
     response = impulse_response(rng, rng.uniform(0.12, 0.7), direct_db, rng.random() < 0.4)
     audio = convolve(sound.audio, response)[: len(sound.audio) + rng.integers(RATE // 4)]
-    audio = np.pad(audio / active_level(audio), (rng.integers(RATE // 8, RATE // 3), 0))
+    audio = np.pad(audio / active_level(audio), (lead := rng.integers(RATE // 8, RATE // 3), 0))
     noise = rng.standard_normal(len(audio))
     if rng.random() < 0.5:
         recording = noises[rng.integers(len(noises))]
@@ -123,6 +123,8 @@ def in_room(sound: Sound, far: bool, noises: list[Samples], rng: Random) -> Exam
             + recording[rng.integers(len(recording) - len(audio)) :][: len(audio)] / recording.std()
         )
     audio += noise * amplitude(-rng.uniform(8, 38))
+    if rng.random() < 0.4:  # over a reply the chain turns everything down until the voice comes
+        audio[: lead + rng.integers(RATE // 10)] *= amplitude(-rng.uniform(15, 30))
     return Example(audio.astype(np.float32), sound, far, True, "idle")
 
 
