@@ -6,11 +6,14 @@ import numpy as np
 
 from appliance.audio.reference import LONGEST_DELAY, Alignment, Reference
 from appliance.audio.speex import BassCut, EchoFilter, Suppressor
-from appliance.sound import BLOCK, Samples
+from appliance.sound import BLOCK, Samples, amplitude
 
 FILTER_BLOCKS = 22
 LONGEST_HOLD = 80  # blocks of playing; the tracker needs about 45 to measure a jump
+_RINGING = LONGEST_DELAY // BLOCK + FILTER_BLOCKS
 _REFILL = 12  # blocks after a hold in which the filter still has stale sound in it
+_BOOST = 4.0  # Speex works in 16 bits with fixed floors, and loses a weak microphone's words
+_WEAK = BLOCK * amplitude(-58) ** 2  # a block's energy, when the echo is first found
 _SILENCE = np.zeros(BLOCK, np.float32)
 
 
@@ -34,6 +37,7 @@ class EchoCanceller:
         self._bass_cut = BassCut()
         self._suppressor = Suppressor(self._filter)
         self._error, self._filtered = _SILENCE, False
+        self._mic_gain, self._reference_gain, self._energy = _BOOST, 1.0, 0.0
         self._delay = 0.0
         self._hold = self._silent_blocks = 0
         self._trust = self._loudest = 0.0
@@ -47,12 +51,13 @@ class EchoCanceller:
     @property
     def resting(self) -> bool:
         """Nothing has been played for so long that no echo is left."""
-        return self._silent_blocks > LONGEST_DELAY // BLOCK + FILTER_BLOCKS
+        return self._silent_blocks > _RINGING
 
     def align(self, alignment: Alignment) -> None:
         self._reference.align(alignment)
         if alignment.path != self.path:
             self._filter.reset()
+            self._mic_gain, self._reference_gain = _BOOST if 0 < self._energy < _WEAK else 1.0, 1.0
             self.path, self._hold, self._trust = alignment.path, 0, 0.0
         elif self._hold and abs(alignment.delay - self._delay) > 1:
             self._hold, self._trust = min(self._hold, _REFILL), 0.5
@@ -61,21 +66,33 @@ class EchoCanceller:
     def cancel(self, mic: Samples, played: Samples) -> Cancelled:
         reference = self._reference.step(played)
         plain = self._bass_cut.step(mic)
+        self._keep_headroom(mic)
         self._silent_blocks = 0 if np.count_nonzero(reference) else self._silent_blocks + 1
         if self.lost and not self._silent_blocks:
             self._hold -= 1
+        if 0 < self._silent_blocks - _RINGING <= 4:
+            # Or a voice would freeze in Speex's state, and come out as a thump in the next reply.
+            self._filter.cancel(_SILENCE, _SILENCE)
         # A muted microphone would teach the filter that there is no echo.
         if self._hold > _REFILL or self.resting or not self.path or not np.count_nonzero(mic):
-            self._error, self._filtered = plain, False
+            self._error, self._filtered = plain * self._mic_gain, False
             return Cancelled(plain, _SILENCE, reference)
-        self._error, self._filtered = self._filter.cancel(mic, reference), True
-        estimate = plain - self._error
+        self._error = self._filter.cancel(mic * self._mic_gain, reference * self._reference_gain)
+        self._filtered = True
+        estimate = plain - self._error / self._mic_gain
         self._watch(plain, estimate)
         return Cancelled(plain, estimate, reference)
 
     def suppressed(self) -> Samples:
         """The block before the last, without residual echo and noise, at some cost to a voice."""
-        return self._suppressor.suppress(self._error, self._filtered)
+        return self._suppressor.suppress(self._error, self._filtered) / self._mic_gain
+
+    def _keep_headroom(self, mic: Samples) -> None:
+        """Give up the boost before it clips. The reference drops too, so the filter still fits."""
+        energy = float(mic.dot(mic))
+        self._energy += 0.1 * (energy - self._energy)
+        if self._mic_gain > 1 and energy * _BOOST**2 > 0.8 and np.abs(mic).max() * _BOOST > 0.9:
+            self._mic_gain, self._reference_gain = 1.0, 1 / _BOOST
 
     def _watch(self, mic: Samples, estimate: Samples) -> None:
         """Hold a filter that was good and whose estimate is suddenly not in the microphone."""

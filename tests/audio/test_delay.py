@@ -88,3 +88,10 @@ def test_a_voice_over_a_headset_is_not_taken_for_echo(reply):
     tracked.room.say(reply[::-1])
     assert tracked.play(reply) == 0
     assert tracked.tracker.alignment is None
+
+
+def test_a_shout_into_a_weak_microphone_does_not_cost_the_filter(reply):
+    tracked = Tracked(replace(DESK, mic_db=-15))
+    tracked.room.say(reply[:RATE], db=40)
+    tracked.play(silence(2))
+    assert tracked.play(reply[: 2 * RATE]) > 20
