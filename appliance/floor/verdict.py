@@ -6,7 +6,7 @@ from enum import Enum, auto
 from rapidfuzz import fuzz
 
 from appliance.engines.protocols import Reading
-from appliance.engines.wordlists import plain
+from appliance.engines.wordlists import plain, sound_of
 from appliance.floor.bystanders import Users
 from appliance.settings.interruption import InterruptionSettings
 
@@ -79,7 +79,7 @@ def _so_far(evidence: Evidence, odds: float, settings: InterruptionSettings) -> 
         return Verdict.BYSTANDER
     enough = seconds >= 2 * FIRST_GUESS and len(_words(reading.text)) >= settings.min_words
     unlisted = reading.stop + reading.backchannel < 0.1
-    if enough and unlisted and reading.speech > 0.95 and odds > SURELY_USER * doubt + 1:
+    if enough and unlisted and reading.speech > 0.95 and odds > SURELY_USER * doubt + 2:
         return Verdict.WORDS
     return Verdict.UNDECIDED
 
@@ -142,6 +142,8 @@ def _user_odds(evidence: Evidence, users: Users) -> float:
 def _is_echo(evidence: Evidence, users: Users) -> bool:
     """A word or two of the reply may well be the user's choice, if they are at the user's level."""
     heard, played = _words(evidence.reading.text), _words(evidence.playing)
+    if _is_garbled_echo(evidence):
+        return True
     if not heard or len(heard) > len(played) + 1:
         return False
     said, playing = f" {' '.join(heard)} ", f" {' '.join(played)} "
@@ -149,6 +151,16 @@ def _is_echo(evidence: Evidence, users: Users) -> bool:
         return fuzz.partial_ratio(said, playing) >= 85 and len(said) <= len(playing) + 3
     faint = users.odds(evidence.level_db) < 0
     return said in playing and (faint or (evidence.ended and evidence.seconds < SHORTEST_WORD))
+
+
+def _is_garbled_echo(evidence: Evidence) -> bool:
+    """The duck cuts a leak short, and what is left is misread: "the night" as "the nerve"."""
+    reading = evidence.reading
+    if not evidence.ended or evidence.seconds >= WHOLE_WORD:
+        return False
+    sound, played = sound_of(plain(reading.text)), sound_of(plain(evidence.playing))
+    alike = min(len(sound), len(played)) >= 4 and fuzz.partial_ratio(sound, played) >= 80
+    return alike and reading.stop + reading.backchannel < 0.5
 
 
 def _words(text: str) -> list[str]:

@@ -74,6 +74,7 @@ def test_the_words_being_played_are_echo():
     playing = "and the bus will stop at the old harbour"
     assert verdict("Bus will stop at the", playing=playing) is Verdict.ECHO
     assert verdict("Stop.", 0.3, db=-15, playing=playing, stop=0.99) is Verdict.ECHO
+    assert verdict("The nerve.", 0.2, playing="The night train", stop=0.2) is Verdict.ECHO
 
 
 def test_a_user_may_say_a_word_of_the_reply():
