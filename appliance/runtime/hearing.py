@@ -20,8 +20,9 @@ from appliance.sound import BLOCK_SECONDS, blocks
 _FIRST_READING = 18
 _URGENT_EVERY, _URGENT_FOR = 13, 100  # while a reply waits for the verdict
 _CALM_EVERY = 40
-_OVERTAKE_AFTER = 8  # of silence, before the last reading pushes an earlier one aside
-_SECOND_LOOK = 30  # of silence, in case the last word ended too softly to count as voice
+# A last word may end too softly to count as voice. So a long wait is used to read again, with more
+# of what followed; a short one is not, since a new text would start the reply afresh.
+_TAIL, _SECOND_LOOK_AFTER = 30, 55
 _ECHO_REACH = 100  # a word that began this long ago may still be in the air
 _LONGEST_DISMISSED = 200  # then start afresh, or a user's words would drown in what came before
 
@@ -109,18 +110,19 @@ class Hearing:
         now, silent = self.tape.now, self.silent
         if silent >= self._early and piece.final is None:
             stale = self._reading_to < piece.last_voice + self._early
-            return not busy or (stale and silent >= _OVERTAKE_AFTER)
+            return not busy or (stale and piece.read_to > 0)
         if busy:
             return False
         if piece.final is not None:
-            return piece.read_to - piece.last_voice < _SECOND_LOOK <= silent
+            second_look = _SECOND_LOOK_AFTER if piece.final is Verdict.WORDS else _TAIL
+            return piece.read_to - piece.last_voice < _TAIL and silent >= second_look
         urgent = utterance.over is not Over.SILENCE and now - piece.onset < _URGENT_FOR
         if not piece.read_to:
             return now - piece.onset >= (_FIRST_READING if urgent else _CALM_EVERY)
         return now - piece.read_to >= (_URGENT_EVERY if urgent else _CALM_EVERY)
 
     def _read(self, utterance: Utterance, piece: Piece) -> None:
-        end = piece.end or min(self.tape.now, piece.last_voice + _SECOND_LOOK)
+        end = piece.end or min(self.tape.now, piece.last_voice + _TAIL)
         self._reading_to = end
         job = Read(self.tape.sound(piece.start, end), piece.reading.text, self._expected())
         done = partial(self._take_reading, utterance, piece, end)

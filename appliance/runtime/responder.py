@@ -39,21 +39,22 @@ class Responder:
 
     def draft(self, said: Said, over: Over) -> Step | None:
         """Start on the reply to these words, in case they are the whole turn."""
-        if self._replay(said) is not None or self._wants_silence(said):
+        if self._replay(said) is not None:
             self.discard()
             return None
-        if self._draft is not None:
-            drafted, step = self._draft
-            same = drafted.text == said.text and drafted.confidence <= said.confidence
-            if same and step.before is self._conversation.state:
-                return step
-        self.discard()
-        turn = Turn(said.text, self._ports.calendar(), said.confidence, over is not Over.SILENCE)
+        drafted, earlier = self._draft or (None, None)
+        if drafted == said and earlier is not None and earlier.before is self._conversation.state:
+            return earlier
+        over_reply, hush = over is not Over.SILENCE, self._wants_silence(said)
+        turn = Turn(said.text, self._ports.calendar(), said.confidence, over_reply, hush)
         step = self._conversation.attempt(turn)
+        # A second reading often changes nothing that the reply depends on.
+        if earlier is None or earlier.speech != step.speech:
+            self.discard()
+            self._ports.note("draft")
+            if step.speech is not None:
+                self._speaker.prepare(step.speech)
         self._draft = (said, step)
-        self._ports.note("draft")
-        if step.speech is not None:
-            self._speaker.prepare(step.speech)
         return step
 
     def discard(self) -> None:
