@@ -18,6 +18,7 @@ class Turn:
     now: datetime
     confidence: float = 1.0
     over_reply: bool = False  # it began while the last reply was still playing
+    hush: bool = False  # a lone stop word, which wants silence and no reply
 
 
 @dataclass(frozen=True)

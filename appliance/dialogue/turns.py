@@ -21,7 +21,9 @@ MOST_MUMBLES = 2
 
 def on_turn(move: Move, turn: Turn) -> None:
     text = normalise(turn.text)
-    if not text.strip(" .,?!"):
+    if turn.hush:
+        return _hush(move, text)
+    if not text.strip(" .,?!") or _may_be_five(move, turn):
         return _mumble(move, turn)
     if move.visit.lapsed and _sounds_new(move, turn.text, text):
         end_visit(move)
@@ -35,6 +37,25 @@ def on_turn(move: Move, turn: Turn) -> None:
     if move.visit.interruptions >= PATIENCE and not move.visit.waiting:
         hand_over(move, "keeps interrupting", turn.text)
     return None
+
+
+def _hush(move: Move, text: str) -> None:
+    visit = move.visit
+    if visit.drafts:
+        confirming.freeze(move)
+    elif visit.committed_form and (visit.waiting or search(r"\b(?:wait|no|hold|hang)\b", text)):
+        return confirming.take_back(move, text)
+    if visit.drafts or visit.owed:
+        move.note(patient=True)
+    return None
+
+
+def _may_be_five(move: Move, turn: Turn) -> bool:
+    """A recogniser's "bye" for "five" must not end the visit. If it was meant, silence will."""
+    question = move.visit.question
+    if turn.confidence >= 1 or not (question and question.slot and search(r"^bye\W*$", turn.text)):
+        return False
+    return move.form.slot(question.slot).type in ("number", "time", "digits")
 
 
 def _mumble(move: Move, turn: Turn) -> None:
@@ -103,10 +124,12 @@ def _route(move: Move, turn: Turn, text: str) -> None:
         return confirming.take_back(move, turn.text)
     if move.visit.waiting and move.visit.waiting.purpose == "commit":
         return move.say(move.wording.one_moment)
-    if move.visit.waiting and move.visit.waiting.purpose == "say":
-        move.note(waiting=None)
     if not (intents.is_only_assent(text) or intents.is_thanks(text)):
         move.note(committed_form="")
+        waiting = move.visit.waiting
+        # A fact that they no longer wait for is stale. Whether something was done never is.
+        if waiting and waiting.purpose == "say" and not waiting.request.irreversible:
+            move.note(waiting=None)
     leaving = intents.is_goodbye(text) or (intents.is_finished(text) and not move.visit.drafts)
     if leaving:
         _part(move, turn.text, operators_own)

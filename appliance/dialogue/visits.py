@@ -14,6 +14,7 @@ from appliance.settings.template import fill
 
 LAPSE_SECONDS = 15
 SLOW_ACTION_SECONDS = 1.5
+RETELL_SECONDS = 2
 STILL_THERE = timedelta(minutes=2)  # how long a visitor might wait through a restart
 MOST_LINES = 60  # of each of a draft's transcripts
 
@@ -89,6 +90,11 @@ def on_tick(move: Move, tick: Tick) -> None:
         move.state = replace(move.state, unknown_at=None)
         if tick.now.timestamp() - since.timestamp() < STILL_THERE.total_seconds():
             move.say(move.wording.unknown)
+    if visit.owed and quiet >= RETELL_SECONDS and not visit.patient:
+        move.say(visit.owed)
+        move.note(owed="")
+        offer_to_go_back(move)
+        return
     limit = move.settings.agent.visit_ends_after_s * (3 if visit.patient else 1)
     if quiet >= limit and visit != Visit():
         end_visit(move)

@@ -21,6 +21,15 @@ say = "The gym opens at five."
 ask = ["Where does the train to Leeds leave from?"]
 say = "Leeds trains use platform 4."
 """
+LAMP = """
+[[answer]]
+ask = "Lamp on"
+say = "There."
+action = "lamp"
+[action.lamp]
+command = ["true"]
+effect = "harmless"
+"""
 SUNDAY = """
 [[answer]]
 ask = ["When do you close on Sunday?", "Sunday hours"]
@@ -109,6 +118,13 @@ def test_unmatched_turns_go_to_an_action(talk_to):
     talk.results = lambda run: Result(run, "done", "Turned on the lamp")
     assert talk.say("Lamp on") == "Turned on the lamp"
     assert talk.of(Run)[0].arguments == {"text": "Lamp on"} and talk.of(Run)[0].irreversible
+
+
+def test_a_slow_actions_failure_is_told_even_after_another_turn(talk_to):
+    talk = talk_to(SATURDAY, LAMP)
+    talk.results = lambda run: None
+    talk.say("Lamp on", "Where is the pool?")
+    assert "didn't go through" in talk.step(Result(talk.of(Run)[0], "failed"))
 
 
 @pytest.mark.parametrize(

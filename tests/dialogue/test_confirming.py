@@ -27,7 +27,7 @@ def test_anything_less_commits_nothing(reception, whole, reply):
 
 def test_a_yes_that_was_barely_recognised_commits_nothing(reception, whole):
     reception.say(whole)
-    assert "clear yes" in reception.step(Turn("Yes.", reception.now, confidence=0.1))
+    assert "clear yes" in reception.step(Turn("Yes.", reception.now, confidence=0.0))
     assert not reception.committed
 
 
@@ -105,3 +105,13 @@ def test_a_yes_after_some_other_reply_commits_nothing(reception, whole):
     reception.say(whole)
     reception.step(Played(99, "Would 5 PM do?", "", reception.now))
     assert reception.say("yes").startswith("That's a table") and not reception.committed
+
+
+def test_a_lone_wait_freezes_in_silence_and_is_answered_only_after_a_commit(reception, whole):
+    wait = Turn("Wait.", reception.now, hush=True)
+    reception.say(whole)
+    assert reception.step(wait) == ""
+    assert reception.say("yes").startswith("That's a table") and not reception.committed
+    reception.say("yes")
+    assert reception.step(Turn("Stop.", reception.now, hush=True)) == ""
+    assert "already been sent" in reception.step(wait)

@@ -76,6 +76,7 @@ VALUES = {
     },
     "phone": {
         "five five five, oh one four two": "5550142",
+        "For one five Two, six, three, nine seven eight one.": "4152639781",
         "(415) 555-0142": "4155550142",
         "oh seven double seven, triple one, 23": "077711123",
         "eight hundred five five five zero one four two": "8005550142",

@@ -1,6 +1,18 @@
+from datetime import timedelta
+
 import pytest
 
-from appliance.dialogue.protocol import Chat, Commit, Keep, Left, Played, Restored, Result
+from appliance.dialogue.protocol import (
+    Chat,
+    Commit,
+    Keep,
+    Left,
+    Played,
+    Restored,
+    Result,
+    Tick,
+    Turn,
+)
 
 CHAT = "[agent]\nchat = true"
 
@@ -95,3 +107,16 @@ def test_after_a_long_silence_the_values_are_not_read_out_unasked(reception, who
     reception.say(whole)
     reception.wait(20)
     assert "Byron" not in reception.say(text)
+
+
+def test_a_ring_that_went_unheard_is_said_once_more(talk_to):
+    desk = talk_to("desk")
+    desk.say("set a timer for 5 seconds")
+    desk.step(Tick(desk.now + timedelta(seconds=5), 5), cut_at="Your")
+    desk.say("tell me a joke")
+    assert [desk.wait(3), desk.wait(4)] == ["Your timer is up.", ""]
+
+
+def test_a_misheard_five_does_not_end_the_visit(reception):
+    reception.say("Book a table on Friday")
+    assert reception.step(Turn("Bye.", reception.now, confidence=0.6)).endswith("At what time?")

@@ -19,6 +19,14 @@ _INSIDE = rf"(?<!\d\d){_GAP}\b(?:{'|'.join(_SOUND_ALIKES_INSIDE)})\b(?={_GAP}\d{
 _RUN = rf"(?<![\w:])\+?(?!oh?,){_PIECE}(?:{_INSIDE}|{_GAP}(?:dash )?{_PIECE})*"
 
 
+def as_dictation(text: str) -> str:
+    """Where digits were asked for, "for one five" begins with a 4."""
+    opening = rf"(^|\bis |\bit's )({'|'.join(_SOUND_ALIKES_INSIDE)})\b(?=(?:{_GAP}{_PIECE}){{2}})"
+    return re.sub(
+        opening, lambda m: m[1] + _SOUND_ALIKES_INSIDE[m[2].lower()], text, flags=re.IGNORECASE
+    )
+
+
 def find_digits(text: str) -> Iterator[Found]:
     for run in scan(_RUN, text):
         if re.search(r"\d", run[0]):

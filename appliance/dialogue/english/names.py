@@ -157,7 +157,7 @@ def _name_at(text: str, start: int, capitals: bool = True) -> Found | None:
         parts.append(word)
         end = match.end()
         end += word.lower() in _TITLES and text[end : end + 1] == "."
-    if not parts or parts[-1].lower() in _TITLES:
+    if len("".join(parts)) < 2 or parts[-1].lower() in _TITLES:
         return None
     name = " ".join(part.title() if part.islower() or part.isupper() else part for part in parts)
     return Found(start, end, (name,))

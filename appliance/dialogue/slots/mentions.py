@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from appliance.dialogue.english import sounds
 from appliance.dialogue.english.dates import find_dates
-from appliance.dialogue.english.digits import find_digits
+from appliance.dialogue.english.digits import as_dictation, find_digits
 from appliance.dialogue.english.heads import find_heads
 from appliance.dialogue.english.names import find_names
 from appliance.dialogue.english.text import (
@@ -81,7 +81,10 @@ class Scanner:
 
     def __init__(self, text: str, context: Context) -> None:
         self.context = context
-        self.sentence = self.rest = normalise(text)
+        text = normalise(text)
+        if any(slot.name == context.asked for slot in context.slots("digits")):
+            text = as_dictation(text)
+        self.sentence = self.rest = text
         self.mentions: list[Mention] = []
         self.correcting = bool(search(CORRECTING, self.sentence))
 
@@ -243,7 +246,7 @@ class Scanner:
         # "Actually, Thursday suits" answers another question, and names nobody.
         others = [slot for slot in context.form.slots if slot.type != "name"]
         elsewhere = self.mentions or any(search(names_of(slot), self.rest) for slot in others)
-        remakes = not just_given and search(r"\bmake (?:it|that)\b", self.rest)
+        remakes = search(r"\b(?:make (?:it|that)|meant)\b(?-i:(?! [A-Z]))", self.rest)
         asked = asked and not (remakes or (self.correcting and elsewhere))
         current = str(context.values.get(slots[0].name, "")) if len(slots) == 1 else ""
         founds = find_names(self.rest, asked, current)
