@@ -3,7 +3,8 @@
 Each visitor answers what is asked, gives one value wrongly and corrects it, and listens to the
 read-back. If something was misheard they say it again or spell it, up to three times, and then say
 yes anyway.
-A name is right when it sounds right: no read-back tells Jon from John.
+A name is right when its Metaphone code is, since no read-back tells Jon from John. That forgives
+wrong vowels too, so the count of exact spellings is given beside it.
 
 Usage: python scripts/bench_spoken_bookings.py [--visits N] [--seed N] [--room NAME] [--misses]
 """

@@ -17,7 +17,8 @@ _PATTERNS = (
     rf"\b(?P<part>half) (?P<way>){_HOUR}\b{_NOT_A_COUNT}{_HALF}?",
     rf"{_START}{_HOUR}(?:: ?|\.)(?P<minute>\d\d)(?::00)?\b(?![.-]\d)(?: oclock)?{_HALF}?",
     rf"{_START}{_HOUR}[ -]?(?:oh? )?(?P<minute>\d\d|(?<=oh )\d)(?: oclock)?{_HALF}",
-    rf"{_START}(?<!\d ){_HOUR}[ -](?P<minute>[0-5][05]|oh? \d)\b(?!,? \d\b(?! [a-z])| \d){_NOT_A_COUNT}",
+    rf"{_START}(?<!\d ){_HOUR}[ -](?P<minute>[0-5][05]|oh? \d)\b"
+    rf"(?!,? \d\b(?! [a-z])| \d){_NOT_A_COUNT}",
     # Recognisers put commas anywhere, and write "four to five" for "forty-five".
     rf"{_START}{_HOUR}[,.]? (?P<minute>15|30|45|40,? 5|4,? to 5)\b"
     rf"(?!,? \d){_NOT_A_COUNT}{_HALF}?",
