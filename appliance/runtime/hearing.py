@@ -137,9 +137,7 @@ class Hearing:
         piece.reading, piece.read_to = reading, end
         piece.level_db = speech_level(self.tape.voice_levels(piece.onset - 1, end) or [-100.0])
         if end > piece.resumed:
-            early = self._judge(utterance, piece, ended=False)
-            # Many a sentence starts like a backchannel: only its ending there makes it one.
-            piece.early = Verdict.UNDECIDED if early is Verdict.BACKCHANNEL else early
+            piece.early = self._judge(utterance, piece, ended=False)
         if whole:
             piece.final = self._judge(utterance, piece, ended=True)
         self._ports.note(

@@ -14,5 +14,5 @@ class AudioSettings(Section):
     """Part of the microphone's name. Empty means the system's default."""
     output: str = ""
     """Part of the loudspeaker's name. Empty means the system's default."""
-    latency_ms: float = Field(20, ge=10, le=200)
+    latency_ms: float = Field(default=20, ge=10, le=200)
     """The devices' buffer. Less stops and answers sooner; raise it if the log shows xruns."""

@@ -11,13 +11,13 @@ from appliance.settings.section import Section
 class LlmSettings(Section):
     model: ModelName = "smollm2-360m"
     """A model from `appliance models`, a GGUF file, or hf:OWNER/REPO/FILE."""
-    threads: int = Field(3, ge=1, le=64)
+    threads: int = Field(default=3, ge=1, le=64)
     """The most threads for the local model. At any moment it takes only cores that are free."""
-    history_tokens: int = Field(448, ge=128, le=32768)
+    history_tokens: int = Field(default=448, ge=128, le=32768)
     """How much of the conversation the local model reads. More is slower and takes memory."""
-    reply_words: int = Field(40, ge=5, le=500)
+    reply_words: int = Field(default=40, ge=5, le=500)
     """A reply ends with the sentence in which it reaches this many words."""
-    temperature: float = Field(0.4, ge=0, le=2)
+    temperature: float = Field(default=0.4, ge=0, le=2)
     """Higher varies the replies more, and gets more of them wrong."""
     url: str = ""
     """An OpenAI-compatible endpoint to use instead, such as http://host:8080/v1. The conversation
@@ -26,7 +26,7 @@ class LlmSettings(Section):
     """The model to ask the endpoint for. A server that has only one needs none."""
     key_file: SettingsPath | None = None
     """A file that holds the endpoint's key."""
-    timeout_s: float = Field(5, gt=0, le=120)
+    timeout_s: float = Field(default=5, gt=0, le=120)
     """How long the endpoint may take over its first word, or between two."""
 
     @field_validator("url")

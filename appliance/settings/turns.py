@@ -6,27 +6,27 @@ from appliance.settings.section import Section
 
 
 class TurnSettings(Section):
-    answer_ms: int = Field(160, ge=0, le=10_000)
+    answer_ms: int = Field(default=160, ge=0, le=10_000)
     """The wait after the yes, the value or the whole number that was asked for."""
-    finished_ms: int = Field(240, ge=0, le=10_000)
+    finished_ms: int = Field(default=240, ge=0, le=10_000)
     """The wait after a request that reads and sounds finished. Shorter cuts in on more people."""
-    unsure_ms: int = Field(500, ge=0, le=10_000)
+    unsure_ms: int = Field(default=500, ge=0, le=10_000)
     """The wait when the words are finished, but the melody leaves doubt."""
-    open_ms: int = Field(1200, ge=0, le=10_000)
+    open_ms: int = Field(default=1200, ge=0, le=10_000)
     """The wait after a bare greeting, or when the melody plainly goes on."""
-    dictation_ms: int = Field(1600, ge=0, le=10_000)
+    dictation_ms: int = Field(default=1600, ge=0, le=10_000)
     """The wait after digits or letters, where it is not known how many are to come."""
-    hesitation_ms: int = Field(2300, ge=0, le=10_000)
+    hesitation_ms: int = Field(default=2300, ge=0, le=10_000)
     """The wait after "um", "and", or a word that seldom ends a sentence."""
-    unfinished_ms: int = Field(4400, ge=0, le=10_000)
+    unfinished_ms: int = Field(default=4400, ge=0, le=10_000)
     """The wait after a clearly unfinished phrase, or in the middle of a number of known length."""
-    commit_ms: int = Field(800, ge=0, le=10_000)
+    commit_ms: int = Field(default=800, ge=0, le=10_000)
     """The least wait after a yes that commits an action, in case a "but" follows."""
-    patience: float = Field(1.2, ge=0, le=3)
+    patience: float = Field(default=1.2, ge=0, le=3)
     """A visitor who keeps pausing is given this many times their usual pause. 0 turns that off."""
-    early_ms: int = Field(40, ge=10, le=1000)
+    early_ms: int = Field(default=40, ge=10, le=1000)
     """Silence after which the reply is prepared, to be held until the turn is over."""
-    join_ms: int = Field(1500, ge=0, le=5000)
+    join_ms: int = Field(default=1500, ge=0, le=5000)
     """A user who resumes this soon after the reply began is still on the same turn."""
-    longest_turn_s: float = Field(30, ge=3, le=120)
+    longest_turn_s: float = Field(default=30, ge=3, le=120)
     """A turn ends after this long, even if the talk does not."""
