@@ -14,6 +14,7 @@ from appliance.sound import BLOCK, RATE, Samples, amplitude
 HOP = 8 * BLOCK
 WINDOW = 30 * BLOCK
 AUDIBLE = amplitude(-55)
+_TELLING = amplitude(-45)
 CLEAR_PEAK = 9.0  # standard deviations of the correlation; unrelated voices seldom reach it
 JUMP = 2.0  # samples; a smaller step is drift or noise
 LEAST_DRIFT = 4e-6  # Speex follows a slower one by itself
@@ -92,7 +93,7 @@ class EchoTracker:
             return False
         step = peak.delay - self._expected(self._now - WINDOW / 2)
         if abs(step) > JUMP:
-            if not self._confirmed(peak.delay, 2):
+            if not self._both_playing(peak.delay) or not self._confirmed(peak.delay, 2):
                 return False
             self._track.clear()
         elif self._track and self._now - self._track[-1][0] > 2 * RATE and abs(step) > 3 * SLACK:
@@ -120,6 +121,19 @@ class EchoTracker:
         self._note(self._recent, round(peak.delay))
         self._track[0] = (self._now - WINDOW / 2, round(peak.delay))
         return True
+
+    def _both_playing(self, delay: float) -> bool:
+        """Whether the window would hold echo at the known delay as well as at this one.
+
+        When playback stops under a voice, its last scrap can match the voice by chance, while the
+        known delay has nothing left to match. That is no sign of a jump.
+        """
+        known, new = (
+            self._played[LONGEST_DELAY - min(max(round(lag), 0), LONGEST_DELAY) :][:WINDOW] * _TAPER
+            for lag in (self._expected(self._now), delay)
+        )
+        least = max(0.1 * float(new @ new), WINDOW * _TELLING**2)
+        return bool(known @ known > least and new @ new > least)
 
     def _confirmed(self, delay: float, times: int) -> bool:
         self._unconfirmed = [*(d for d in self._unconfirmed if abs(d - delay) < JUMP), delay]

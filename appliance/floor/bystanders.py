@@ -17,6 +17,7 @@ NATS_PER_DB = 0.7
 MOST_FOR, MOST_AGAINST, MOST_AGAINST_NEWCOMER = 4.0, 3.0, 1.5
 STRANGER = 1.6  # the benefit of the doubt while no level is known
 SAME_WORDS = 0.75
+FEWEST_LETTERS = 10  # any two scraps of a television may be read as "yeah"
 
 
 def speech_level(levels_db: Sequence[float]) -> float:
@@ -48,7 +49,8 @@ class Users:
     def is_repeat(self, text: str) -> bool:
         """An ignored user says the same thing again. People who talk among themselves do not."""
         said = plain(text).strip()
-        return bool(said) and Indel.normalized_similarity(said, self.ignored) >= SAME_WORDS
+        alike = Indel.normalized_similarity(said, self.ignored) >= SAME_WORDS
+        return alike and len(said) >= FEWEST_LETTERS
 
     def odds(self, level_db: float) -> float:
         """Log-odds, from its level alone, that a voice is a user's."""

@@ -21,7 +21,7 @@ _BREATH = 8  # after a silence this long, new sound may be something else altoge
 # wait and see whether this was only a gap between two words.
 _SETTLES_AFTER = {
     Verdict.ECHO: 8,
-    Verdict.BACKCHANNEL: 10,
+    Verdict.BACKCHANNEL: 7,
     Verdict.NOISE: 12,
     Verdict.MUMBLE: 16,
     Verdict.STOP: 20,

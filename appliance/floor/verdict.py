@@ -72,7 +72,7 @@ def _so_far(evidence: Evidence, odds: float, settings: InterruptionSettings) -> 
     if reading.speech < (0.2 if seconds < 1.5 * FIRST_GUESS else 0.65):
         return Verdict.NOISE
     # Sooner than this it may be only the first word of a sentence.
-    if reading.backchannel > 0.9 and seconds >= LONG_BACKCHANNEL:
+    if reading.backchannel > 0.8 and seconds >= LONG_BACKCHANNEL:
         return Verdict.BACKCHANNEL
     doubt = max(0.0, 1 - seconds / PATIENCE)
     if seconds >= 2 * FIRST_GUESS and odds < SURELY_BYSTANDER * doubt - 0.5:
@@ -106,7 +106,7 @@ def _listed(evidence: Evidence) -> Verdict | None:
     other = 1 - reading.stop - reading.backchannel
     if evidence.over_reply and evidence.seconds <= LONE_WORD:
         # A lone word over a reply is nearly always a listed one, unless it was clearly read.
-        other *= min(max(_clarity(reading) ** 2, 0.1), 0.6)
+        other *= min(max(_clarity(reading) ** 3, 0.1), 0.35)
     if reading.backchannel > max(reading.stop, other):
         return Verdict.BACKCHANNEL
     least = LEAST_STOP if evidence.seconds >= SHORTEST_WORD else 1 - LEAST_STOP

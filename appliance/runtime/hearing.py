@@ -114,6 +114,8 @@ class Hearing:
         if busy:
             return False
         if piece.final is not None:
+            if piece.final is Verdict.BACKCHANNEL and utterance.over is not Over.SILENCE:
+                return False  # the reply has resumed, and its echo would be read too
             second_look = _SECOND_LOOK_AFTER if piece.final is Verdict.WORDS else _TAIL
             return piece.read_to - piece.last_voice < _TAIL and silent >= second_look
         urgent = utterance.over is not Over.SILENCE and now - piece.onset < _URGENT_FOR
@@ -135,7 +137,7 @@ class Hearing:
         if reading.speech < 0.5 and piece.early is Verdict.WORDS and piece.reading.speech > 0.9:
             reading = piece.reading  # a sentence does not turn into a noise: this reading failed
         piece.reading, piece.read_to = reading, end
-        piece.level_db = speech_level(self.tape.voice_levels(piece.onset - 1, end) or [-100.0])
+        piece.level_db = speech_level(self.tape.voice_levels(piece.start, end) or [-100.0])
         if end > piece.resumed:
             piece.early = self._judge(utterance, piece, ended=False)
         if whole:

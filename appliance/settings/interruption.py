@@ -26,9 +26,9 @@ class InterruptionSettings(Section):
     """Said over a reply, these let it go on."""
     vad_threshold: float = Field(default=0.5, gt=0, lt=1)
     """How sure it must be of a voice. Lower hears soft voices sooner, and ducks for more noises."""
-    min_speech_ms: int = Field(default=0, ge=0, le=1000)
+    min_speech_ms: int = Field(default=30, ge=0, le=1000)
     """How long a detected voice must last before the reply ducks. Adds directly to the yield."""
-    pause_after_ms: int = Field(default=140, ge=0, le=5000)
+    pause_after_ms: int = Field(default=120, ge=0, le=5000)
     """How long a voice must outlast the duck before the reply pauses."""
     min_words: int = Field(default=2, ge=1, le=10)
     """Words that interrupt while the user is still speaking. A stop word always does."""

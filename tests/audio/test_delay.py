@@ -8,6 +8,7 @@ from appliance.audio.chime import start_sound
 from appliance.audio.delay import EchoTracker
 from appliance.audio.echo import EchoCanceller
 from appliance.simulate.room import ROOMS, Room
+from appliance.simulate.sounds import spoken
 from appliance.sound import BLOCK, RATE, active_level, amplitude, decibels, silence
 
 DESK = replace(ROOMS["desk"], lifelike=True, noise_db=-45)
@@ -53,6 +54,17 @@ def test_a_jump_in_mid_reply_keeps_the_filter(reply, ms):
     tracked.play(reply[RATE : 2 * RATE])
     assert tracked.tracker.alignment.delay_ms == pytest.approx(80 + ms, abs=0.5)
     assert tracked.play(reply[2 * RATE : 3 * RATE]) > 18
+
+
+def test_playback_that_stops_under_a_voice_is_no_jump(reply):
+    tracked = Tracked(DESK)
+    for turn in range(24):
+        at = RATE + turn * 17 * BLOCK
+        tracked.play(reply[at - RATE : at])
+        tracked.room.say(spoken("Where can I park my car?", "kristin")[turn * BLOCK :], db=3)
+        ducked = reply[at : at + 25 * BLOCK] * np.repeat([1, 0.1], [11 * BLOCK, 14 * BLOCK])
+        tracked.play(np.concatenate([ducked.astype(np.float32), silence(1.5)]))
+        assert tracked.tracker.alignment.delay_ms == pytest.approx(80, abs=0.5)
 
 
 def test_a_jump_is_not_a_voice(front_end, reply):

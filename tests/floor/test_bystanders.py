@@ -37,5 +37,6 @@ def test_who_had_to_repeat_themselves_need_not_again():
     users = after(*[-20] * 10).ignore("Where is the lift?")
     assert users.is_repeat("Where's the lift")
     assert not users.is_repeat("It is over there.")
+    assert not users.ignore("Yeah.").is_repeat("Yeah.")
     assert users.learn(-40, "Where's the lift").odds(-40) > 3
     assert users.learn(-40, "Something else").odds(-40) < 0

@@ -54,7 +54,7 @@ def test_scene_12_fifty_interruptions_leave_no_backlog(simulate):
     with simulate(COUNT) as sim:
         for _ in range(51):
             ask(sim, "What time is it?")
-            sim.run(1.3)
+            sim.run(1.7)
         assert sim.run_until(lambda: sim.at_rest, 20)
     assert [note.facts["cut"] for note in sim.noted("reply")] == ["interruption"] * 50 + [None]
     # The clock is virtual and the costs fixed, so this measures queueing and not the machine.
