@@ -45,7 +45,8 @@ def result_of(request: Commit | Run, action: Action, reply: Reply) -> Result:
         content = json.loads(text)
     except (ValueError, RecursionError):
         content = text
-    if action.result:
+    # A refusal has no result to pick, and must not pass for a success.
+    if action.result and not _refuses(content):
         content = _inside(content, action.result)
         if content is None and not request.irreversible:
             return Result(request, "failed")
@@ -53,9 +54,13 @@ def result_of(request: Commit | Run, action: Action, reply: Reply) -> Result:
         return Result(request, "done", _speakable(content))
     offered = content.get("offer")
     offers = tuple(map(_speakable, offered)) if isinstance(offered, list) else ()
-    said, refused = _speakable(content.get("say")), not content.get("ok", True)
+    said, refused = _speakable(content.get("say")), _refuses(content)
     outcome: Outcome = "failed" if refused and request.irreversible else "done"
     return Result(request, outcome, said, refused, offers)
+
+
+def _refuses(content: object) -> bool:
+    return isinstance(content, dict) and not content.get("ok", True)
 
 
 def _inside(content: object, path: str) -> object:

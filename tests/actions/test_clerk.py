@@ -103,6 +103,7 @@ def test_a_command_gets_the_words_as_data():
         ({"command": ["false"]}, "failed"),
         ({"command": ["no-such-program"]}, "failed"),
         ({"command": ["echo", '{"ok": false}']}, "failed"),
+        ({"command": ["echo", '{"ok": false}'], "result": "order.number"}, "failed"),
         ({"command": ["sleep", "30"], "timeout_s": 0.1}, "unknown"),
     ],
 )
