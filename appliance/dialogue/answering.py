@@ -8,7 +8,7 @@ from appliance.dialogue.advancing import resume
 from appliance.dialogue.english import intents
 from appliance.dialogue.english.specifics import specifics, without
 from appliance.dialogue.english.spoken import spoken_date, spoken_time
-from appliance.dialogue.english.text import content_words, search, words
+from appliance.dialogue.english.text import content_words, first_words, normalise, search, words
 from appliance.dialogue.matching.topics import Candidate, Topic
 from appliance.dialogue.move import Move
 from appliance.dialogue.slots.mentions import Context
@@ -91,6 +91,9 @@ def _evidence(move: Move, text: str, form: Form) -> float:
     """A sentence full of a form's values is likely to be asking for that form."""
     understood = understand(text, Context(form, move.knowledge.menus[form.name], move.now))
     slots = [given.slot for given in understood.given if given.options or given.impossible]
+    own_refusal = any(search(r"\b(?:don't|not)\b", wording) for wording in form.ask)
+    if not own_refusal and intents.declines(normalise(text), first_words(form.ask)):
+        return -1
     # Words that the form has no use for speak against it: "how much is a latte?"
     foreign = foreign_words(understood.rest, form)
     if search(_ALREADY_MADE, text) or ALTERING.intersection(foreign):

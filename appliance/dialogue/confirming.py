@@ -82,6 +82,7 @@ def tell_outcome(move: Move, waiting: Waiting, result: Result) -> None:
         told = move.wording.failed if result.outcome == "failed" else move.wording.unknown
     if result.outcome == "failed":
         move.note(committed_form="")
+        told = f"{told} {result.text}".strip()
     move.say(told)
     move.note(owed=told)
     offer_to_go_back(move)

@@ -12,6 +12,7 @@ from appliance.settings.forms import Slot
 from appliance.settings.template import fill
 
 MOST_OPTIONS_SPOKEN = 4
+MOST_CHOICES_SPOKEN = 6
 
 
 def in_words(move: Move, slot: Slot, value: Value) -> str:
@@ -37,6 +38,14 @@ def options_question(move: Move, slot: Slot, options: Sequence[Value], template:
     return Question("slot", text, slot.name, tuple(options))
 
 
+def not_listed(move: Move, slot: Slot) -> str:
+    said = slot.refusal or move.wording.not_a_choice
+    values = move.knowledge.menus[move.form.name][slot.name].values
+    if slot.type == "choice" and not slot.secret and 0 < len(values) <= MOST_CHOICES_SPOKEN:
+        said += " " + fill(move.wording.choices_are, options=listed(values, "and"))
+    return said
+
+
 def doubt(move: Move, question: Question) -> None:
     others = [other for other in move.draft.doubts if other.slot != question.slot]
     move.amend(doubts=(*others, question), read_back=None)
@@ -44,12 +53,16 @@ def doubt(move: Move, question: Question) -> None:
 
 def take(move: Move, understood: Understanding) -> None:
     before = move.draft.values
+    if understood.several:
+        move.say(fill(move.wording.one_at_a_time, label=understood.several.spoken))
+        if understood.several.name in before and not understood.correcting:
+            return
     move.amend(doubts=tuple(other for other in move.draft.doubts if other.slot))
     for given in understood.given:
         insists = understood.correcting and len(understood.given) == len(given.options) == 1
         if insists and before.get(given.slot.name) == given.options[0]:
             _insist(move, given.slot)
-        elif given.slot.type == "digits" and given.options:
+        elif given.slot.type == "digits" and len(given.options) == 1:
             _take_digits(move, given, understood.correcting)
         else:
             _take_one(move, given)
@@ -88,6 +101,10 @@ def _take_one(move: Move, given: Given) -> None:
     elif given.options:
         why = refusal(slot, given.options[-1], today, move.wording)
         doubt(move, slot_question(move, slot, why))
+    elif given.unclear:
+        doubt(move, slot_question(move, slot))
+    elif given.impossible and slot.name in move.knowledge.menus[move.form.name]:
+        doubt(move, slot_question(move, slot, not_listed(move, slot)))
     elif given.impossible:
         doubt(move, slot_question(move, slot, fill(move.wording.impossible, label=slot.spoken)))
     else:
@@ -129,7 +146,10 @@ def _take_digits(move: Move, given: Given, correcting: bool) -> None:
     partial, whole = move.draft.partial_digits, given.amends or move.draft.values.get(slot.name)
     question = move.visit.question
     asked_anew = question and question.slot == slot.name and not given.amends
-    if len(digits) < least and partial and not digits.startswith(partial):
+    wrong = str(given.denied[0]) if given.denied else ""
+    if len(digits) < least and wrong and wrong in str(whole or ""):
+        digits = digits.join(str(whole).rsplit(wrong, 1))  # "444, not 555"
+    elif len(digits) < least and partial and not (correcting or digits.startswith(partial)):
         digits = partial + digits
     elif len(digits) < least and whole and question and not (question.heard or correcting):
         digits = f"{whole}{digits}"  # they had only paused

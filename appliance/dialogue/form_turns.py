@@ -10,9 +10,11 @@ from appliance.dialogue.english.text import Value, content_words, search, words
 from appliance.dialogue.english.times import day_half
 from appliance.dialogue.escalation import PATIENCE, hand_over
 from appliance.dialogue.filling import (
+    MOST_CHOICES_SPOKEN,
     doubt,
     forget,
     in_words,
+    not_listed,
     slot_question,
     spelling_question,
     store,
@@ -28,7 +30,6 @@ from appliance.settings.agent import Answer
 from appliance.settings.forms import Form, Slot
 from appliance.settings.template import fill
 
-MOST_CHOICES_SPOKEN = 6
 LONGEST_TEXT = 300
 
 
@@ -79,6 +80,9 @@ def take_turn(move: Move, turn: Turn, text: str) -> bool:
     if _steers(move, text) or _picks_option(move, text):
         return True
     understood = understand(turn.text, _context(move))
+    if _checks_read_back(move, understood, text):
+        advance(move)
+        return True
     if _is_aside(move, understood, text):
         topics, whole = answering.find(move, turn.text)
         if topics and move.form not in topics:
@@ -160,6 +164,14 @@ def _describes(move: Move, text: str, slot: Slot, option: Value) -> bool:
     said = [word.removesuffix("s") for word in said if word != "1" or len(said) == 1]
     described = {word.removesuffix("s") for word in words(in_words(move, slot, option))}
     return bool(said) and set(said) <= described and not search(r"\bnot\b", text)
+
+
+def _checks_read_back(move: Move, understood: Understanding, text: str) -> bool:
+    """ "Is that on Wednesday?" and "what time did you say?" change nothing."""
+    question = move.visit.question
+    if not question or question.kind != "confirm" or move.visit.lapsed:
+        return False
+    return intents.asks_what_was_said(text) and not set(understood.rest) - {"correct"}
 
 
 def _asks_fact(move: Move, understood: Understanding, text: str) -> bool:
@@ -302,9 +314,7 @@ def _miss(move: Move, understood: Understanding, text: str) -> None:
     move.note(misses=move.visit.misses + 1)
     menu = move.knowledge.menus[move.form.name].get(slot.name) if slot else None
     if slot and menu and answering.foreign_words(understood.rest, move.form):
-        move.say(slot.refusal or move.wording.not_a_choice)
-        if slot.type == "choice" and 0 < len(menu.values) <= MOST_CHOICES_SPOKEN:
-            move.say(fill(move.wording.choices_are, options=listed(menu.values, "and")))
+        move.say(not_listed(move, slot))
     elif not intents.is_only_assent(text):
         move.say(move.wording.pardon)
     if question and question.kind == "which slot":

@@ -76,6 +76,8 @@ class Visit:
     last_answer: str = ""
     owed: str = ""  # an outcome that the visitor has yet to hear
     committed_form: str = ""  # while the commit is the last thing that happened
+    timer_set: Timer | None = None  # by the last turn, so that the next can correct it
+    choosing_timer: bool = False  # the last reply asked which one to cancel
     handover: Run | None = None
     misses: int = 0
     interruptions: int = 0  # in a row, and with no new value

@@ -1,7 +1,7 @@
 """Routes a turn: to a hand-over, the open form, an answer, small talk, or the last resort."""
 
-from appliance.dialogue import answering, confirming, form_turns
-from appliance.dialogue.advancing import resume
+from appliance.dialogue import answering, confirming, form_turns, timers
+from appliance.dialogue.advancing import offer_to_go_back, resume
 from appliance.dialogue.english import intents
 from appliance.dialogue.english.text import content_words, normalise, search
 from appliance.dialogue.escalation import PATIENCE, hand_over, reason_in
@@ -133,6 +133,8 @@ def _route(move: Move, turn: Turn, text: str) -> None:
     leaving = intents.is_goodbye(text) or (intents.is_finished(text) and not move.visit.drafts)
     if leaving:
         _part(move, turn.text, operators_own)
+    elif timers.follow_up(move, text):
+        offer_to_go_back(move)
     elif operators_own or not _small_talk(move, text):
         _to_business(move, turn, text)
     return None
@@ -151,6 +153,8 @@ def _objects(move: Move, said: str, text: str) -> bool:
 
 
 def _part(move: Move, said: str, operators_own: bool) -> None:
+    if move.visit.drafts and move.draft.read_back:  # "okay, bye" may have been meant as a yes
+        move.say(move.wording.on_hold)
     while move.visit.drafts:
         move.close("abandoned")
     if operators_own:

@@ -37,6 +37,8 @@ class Wording(Section):
     """Lists a short menu."""
     not_a_choice: str = "Sorry, I don't have that one."
     """The value is not among the choices."""
+    one_at_a_time: str = "I can only take one {label} at a time."
+    """The visitor asks for two of a choice, or adds a second."""
     impossible: str = "Sorry, that isn't a possible {label}."
     """The 31st of June, or 25 o'clock."""
     passed: str = "Sorry, {value} has already passed."

@@ -29,6 +29,9 @@ VALUES = {
         "Sunday, 4/7/2030": "2030-04-07",
         "May 5th, which is a Sunday": "2030-05-05",
         "12": "2030-03-12",
+        "the day before Friday": "2030-03-07",
+        "two days before Christmas Eve": "2030-12-22",
+        "Friday in two weeks": "2030-03-22",
     },
     "time": {
         "seven": "19:00",
@@ -49,6 +52,7 @@ VALUES = {
         "6ish": "18:00",
         "in two hours": "12:00",
         "7 pm, sorry, 8": "20:00",
+        "is seven free?": "19:00",
     },
     "people": {
         "two, no, three": 3,
@@ -73,6 +77,8 @@ VALUES = {
         "Jon Smith, that's S M Y T H": "Jon Smyth",
         "B as in bravo, E, double L": "Bell",
         "Miller, no, Muller": "Muller",
+        "Mary-Jane Lloyd-Webb": "Mary-Jane Lloyd-Webb",
+        "J K Okafor": "J K Okafor",
     },
     "phone": {
         "five five five, oh one four two": "5550142",
@@ -82,6 +88,7 @@ VALUES = {
         "eight hundred five five five zero one four two": "8005550142",
         "5 5 5 0 1 for 2 9": "55501429",
         "555 0142, sorry, 0143": "5550143",
+        "555 0142 extension 12": "5550142",
     },
 }
 LEAD_UP = ["Book a table", "March 20th", "9:55 pm", "19 people", "Zed Zed"]
@@ -96,6 +103,30 @@ def test_a_reply_gives_its_value_and_nothing_else(reception, slot, text, value):
     before = reception.slots
     reception.say(text)
     assert reception.slots == {**before, slot: value}
+
+
+@pytest.mark.parametrize(
+    ("slot", "text"),
+    [
+        ("day", "any day but Friday"),
+        ("day", "the Friday after Easter"),
+        ("day", "a Friday in April"),
+        ("day", "for three days"),
+        ("time", "7-8"),
+        ("time", "table 5 please"),
+        ("people", "five to six"),
+        ("people", "two and a half"),
+        ("name", "hmm, let me see"),
+        ("name", "a window seat please"),
+        ("phone", "555 0142 or 555 0177"),
+    ],
+)
+def test_a_reply_that_gives_no_one_value_is_asked_about(reception, slot, text):
+    reception.say(*LEAD_UP[: list(VALUES).index(slot) + 1])
+    before = reception.slots
+    reception.say(text)
+    assert reception.slots == before
+    assert reception.state.visit.question.slot == slot
 
 
 @pytest.mark.parametrize(
@@ -126,6 +157,9 @@ def test_everyday_words_are_no_values(reception, text):
         ("one 12oz lattay please", {"size": "twelve ounce"}),
         ("latte with a little bit of sore milk", {"milkAmount": "a little bit of soy milk"}),
         ("latte with some milk, no sugar", {"milkAmount": "some milk"}),
+        ("a latte, no milk or sugar", {}),
+        ("a latte without cream and sugar", {}),
+        ("a latte without sugar and with milk", {"milkAmount": "milk"}),
         ("a mocha, sorry, a latte without cream", {}),
     ],
 )

@@ -22,6 +22,7 @@ _NO_DAY_BEFORE = r"(?<!\d(?:st|nd|rd|th) )(?<!\d(?:st|nd|rd|th) of )(?<!\d of )"
 _YEAR = r"(?:,? (?:of )?(?P<year>20\d\d|20 [2-9]\d)\b(?! ?(?:am|pm)))?"
 _UNITS = {"day": 1, "week": 7, "fortnight": 14}
 _COUNT = r"(?P<count>\d{1,3}|a|a couple of) (?P<unit>day|week|fortnight)s?"
+_STEP = rf"\b(?:{_COUNT}|(?:the )?(?:day|night|evening)) (?P<way>before|after) $"
 _NOT_A_DATE = (
     r"(?! (?:name|thoughts?|time|floor|1|option|choice|class|birthday|anniversary|of all|"
     rf"available|street|avenue|person|table|digit|letter|number|{_FULL_WEEKDAY} (?:of|in))\b)"
@@ -36,12 +37,16 @@ def find_dates(text: str, today: date, current: date | None = None) -> Iterator[
     for pattern, read in _PATTERNS:
         for match in scan(pattern, text):
             days = read(match, today, current)
+            start = match.start()
             if read is _weekday:
                 days = _date_beside(match, dated) or days
             dated.append((match, days))
+            if step := search(_STEP, text[:start]):
+                way = -1 if step["way"].lower() == "before" else 1
+                days, start = [day + way * _length(step) for day in days], step.start()
             options = tuple(dict.fromkeys(day.isoformat() for day in days))
-            yield Found(*match.span(), options, None if days else "impossible")
-            text = blank(text, *match.span())
+            yield Found(start, match.end(), options, unclear=read is _unclear)
+            text = blank(text, start, match.end())
 
 
 def _date_beside(
@@ -126,16 +131,28 @@ def _next_weekday(today: date, word: str) -> date:
     return today + timedelta((_index(WEEKDAYS, word) - today.weekday() - 1) % 7 + 1)
 
 
-def _offset(match: re.Match[str], today: date, _: date | None) -> list[date]:
-    given = match.groupdict()
-    word = (given.get("count") or "a").lower()
+def _length(match: re.Match[str]) -> timedelta:
+    word = (match.groupdict().get("count") or "a").lower()
     count = {"a": 1, "a couple of": 2}.get(word) or int(word)
-    base = (given.get("base") or "now").lower()
+    return timedelta(count * _UNITS[(match["unit"] or "day").lower()])
+
+
+def _offset(match: re.Match[str], today: date, _: date | None) -> list[date]:
+    base = (match.groupdict().get("base") or "now").lower()
     if base == "tomorrow":
         today += timedelta(1)
     elif base not in ("now", "today"):
         today = _next_weekday(today, base)
-    return [today + timedelta(count * _UNITS[match["unit"].lower()])]
+    return [today + _length(match)]
+
+
+def _weekday_in_weeks(match: re.Match[str], today: date, _: date | None) -> list[date]:
+    then = today + _length(match)
+    return [then + timedelta(_index(WEEKDAYS, match["weekday"]) - then.weekday())]
+
+
+def _unclear(_match: re.Match[str], _today: date, _: date | None) -> list[date]:
+    return []
 
 
 def _weekday(match: re.Match[str], today: date, current: date | None) -> list[date]:
@@ -182,6 +199,14 @@ def _yearly(month: int, day: int) -> Reader:
 
 
 _PATTERNS: tuple[tuple[str, Reader], ...] = (
+    # "The Friday after Easter" and "a Friday in April" are not the coming Friday.
+    (
+        rf"\b(?<!last )(?<!\d(?:st|nd|rd|th) ){_FULL_WEEKDAY} (?:in {_MONTH}(?! (?:the )?\d)|"
+        r"(?:after|before) (?:easter|christmas|thanksgiving|new year\S*|that|the \d\d?[a-z]{2})"
+        r"(?: day| eve)?\b)",
+        _unclear,
+    ),
+    (rf"\b(?P<weekday>{_FULL_WEEKDAY}),? in {_COUNT}\b(?:'? time)?", _weekday_in_weeks),
     (r"\b(20\d\d)[/.-](\d\d?)[/.-](\d\d?)\b", _year_first),
     (r"(?<![\d/.-])(\d\d?)[/.-](\d\d?)[/.-](20\d\d|\d\d)\b(?![.-]\d)", _figures),
     (r"(?<![\d/])(\d\d?)/(\d\d?)()\b", _figures),
@@ -204,7 +229,6 @@ _PATTERNS: tuple[tuple[str, Reader], ...] = (
         rf"(?:(?P<which>the|this|next) month|{_MONTH})",
         _weekday_of_month,
     ),
-    (r"\b(?:the )?day after tomorrow\b", _days_ahead(2)),
     (r"\b(?:tomm?orr?ow|tmrw?)\b", _days_ahead(1)),
     (r"\b(?:today|toni(?:ght|te)|this (?:morning|afternoon|evening|lunchtime))\b", _days_ahead(0)),
     (r"\byesterday\b", _days_ahead(-1)),

@@ -34,6 +34,14 @@ _TOTAL = (
     r"accomm?odate|fit(?: in)?) (?:about |around |only |just |now |all )?(\d+)\b(?![:.]\d)"
     r"|\b(\d+) (?:total|altogether)\b"
 )
+_CHANGE = (
+    r"\b(?:(?:add|plus|another) (?P<added>\d+)(?: more| extra)?|(?P<count>\d+|an?)(?: \w+)?? "
+    r"(?:more|extra|additional|(?P<fewer>fewer|less)))"
+    rf"(?: (?:{_ALL}|{_MANY}|{_ONE}))?\b(?! (?!please|is|are|will|to|too|now|\w+ing\b(?<!thing))\w)"
+)
+# "Two of us are vegan" counts nobody, unlike "two of us are coming".
+SOME_OF_US = r"^ of (?:us|them) (?:is|are|has|needs|uses|can't|don't|doesn't) (?!\w+ing\b|here\b)"
+_WITH_SPEAKER = r"\b(?:me|myself),? (?:and|plus|with)\b|\band (?:me|myself|i\W*$)"
 _ALONE = (
     r"\b(?:(?:just|only) (?:going to be |be |for )?(?:me|myself)|by myself|on my own|alone|solo|"
     r"(?:table|booking|reservation|room) for myself|^(?:me|myself)\W*$)\b"
@@ -55,7 +63,11 @@ class _Group:
         return 2 if self.match["pair"] else 1
 
 
-def find_heads(text: str) -> Iterator[Found]:
+def find_heads(text: str, current: int | None = None) -> Iterator[Found]:
+    """`current` is the party so far, to which "one more" adds."""
+    if current is not None and (changed := _change(text, current)):
+        yield changed
+        return
     chains = [found for chain in _chains(text) if (found := _add_up(chain, text))]
     totals = [
         Found(*match.span(match.lastindex or 0), (int(match[match.lastindex or 0]),))
@@ -68,6 +80,21 @@ def find_heads(text: str) -> Iterator[Found]:
     if not counted and (alone := search(_ALONE, text)):
         counted = [Found(*alone.span(), (1,))]
     yield from counted
+
+
+def _change(text: str, current: int) -> Found | None:
+    if len(re.findall(r"\b\d+\b(?![:.]\d| ?[ap]m)", text)) > 1 or search(_WITH_SPEAKER, text):
+        return None
+    if match := search(_CHANGE, text):
+        count = match["added"] or match["count"]
+        by = int(count) if count.isdigit() else 1
+        return Found(*match.span(), (current - by if match["fewer"] else current + by,))
+    # Children who are mentioned later may or may not have been counted.
+    young = search(r"\b(\d+) (?:child(?:ren)?|kids?|bab(?:y|ies)|toddlers?)\b", text)
+    others = [group for group in scan(_GROUP, text) if not group["self"]]
+    if young and len(others) == 1:
+        return Found(*young.span(), (current, current + int(young[1])))
+    return None
 
 
 def _chains(text: str) -> list[list[_Group]]:
@@ -90,6 +117,8 @@ def _add_up(chain: list[_Group], text: str) -> tuple[Found, bool] | None:
     first = chain[0].match
     start, end = first.start(), chain[-1].match.end()
     if any(group.match["vague"] for group in chain):
+        return None
+    if first["count"] and search(SOME_OF_US, text[first.end("count") :]):
         return None
     if len(chain) == 1 and not (first["count"] or search("couple|both", first[0])):
         return None

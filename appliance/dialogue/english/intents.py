@@ -4,13 +4,14 @@ These are lists of words and not likenesses of meaning: "yes" and "yes, but" emb
 """
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from appliance.dialogue.english.text import search, words
 
 _PADDING = (
-    r"(?:um+|uh+|er+m?|oh|ah|well|so|and|then|now|just|please|actually|sorry|okay|ok|alright|"
-    r"thanks|thank you|very much|so much|a lot)"
+    r"(?:um+|uh+|er+m?|hm+|oh|ah|well|so|and|then|now|just|please|actually|sorry|okay|ok|"
+    r"alright|thanks|thank you|very much|so much|a lot)"
 )
 _YES = (
     r"(?:yes|yeah|yea|yay|yah|yep|yup|aye|sure|okay|ok|alright|all right|absolutely|definitely|"
@@ -25,7 +26,8 @@ _YES = (
     r"(?:it|that|the \w+)(?: for (?:me|us))?)"
 )
 _POLITE = (
-    r"(?:oh|ah|and|then|please|thanks|thank you|very much|so much|cheers|that's all|(?:good ?)?bye)"
+    r"(?:oh|ah|and|then|please|thanks|thank you|very much|so much|a lot|cheers|"
+    r"that's all|(?:good ?)?bye)"
 )
 _NO = (
     r"(?:no|nope|nah|negative|not (?:really|quite|yet|exactly|at all|now)|(?:absolutely|definitely|"
@@ -233,6 +235,21 @@ def is_question(text: str) -> bool:
             said,
         )
     )
+
+
+def asks_what_was_said(text: str) -> bool:
+    asks = (
+        rf"^(?:(?:{_PADDING}|wait)\W+)*(?:(?:what|which) (?:\w+ )?)?(?:(?:is|was) that|"
+        r"did (?:you|i) (?:just )?(?:say|get|put|give)|have you got down)\b"
+    )
+    return bool(search(asks, text)) and not search(r"\b(?:make|change|instead|want|not)\b", text)
+
+
+def declines(text: str, verbs: Iterable[str]) -> bool:
+    """The whole turn is "don't cancel the timer" or "I don't want to book", for those verbs."""
+    wanted = "|".join(map(re.escape, ("want", "need", *verbs)))
+    refusal = rf"^(?:(?:{_PADDING}|no)\W+)*(?:i |we )?(?:don't|do not) (?:{wanted})\b"
+    return bool(search(rf"{refusal}(?: (?!(?:but|just|so|i|we)\b)\w+){{0,6}}\W*$", text))
 
 
 def picks(text: str, count: int) -> int | None:

@@ -18,6 +18,7 @@ _SURE_CUE = (
 _LIKELY_CUE = (
     r"\b(?:under|named|called|i am|i'm|this is|it's|it is|for|make it|make that|not)[,:]? "
 )
+_ARTICLE = r"\b(?:an?|any|some|the|your|our|to|you|i|we) $"
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "doctor", "professor"})
 _ALSO_NAMES = frozenset({"will", "may", "april", "june", "august", "an", "he", "do", "so", "good"})
 _NOT_NAMES = (
@@ -45,6 +46,9 @@ _SPELLING = rf"(?<![\w']){_LETTER}(?:[ ,.]+{_LETTER})+"
 
 def find_names(text: str, asked: bool, current: str = "") -> Iterator[Found]:
     """`current` is the name so far, of which a spelling replaces the word that is most like it."""
+    if swapped := _swapped(text, current):
+        yield swapped
+        return
     expected = asked or bool(search(r"\bspel", text))
     spelled = list(_spellings(text, expected))
     if current and not expected:  # a mumble, too, can come out as letters
@@ -56,12 +60,32 @@ def find_names(text: str, asked: bool, current: str = "") -> Iterator[Found]:
         yield from (_as_part(found, text, current) for found in said)
         return
     name = str(said[-1].options[0]) if said else current
-    if len(spelled) >= max(2, len(name.split())):
+    letters = str(spelled[0].options[0])
+    if said and len(letters) == 2 < len(name) and said[-1].start == spelled[0].end + 1:
+        name = f"{' '.join(letters.upper())} {name}"  # initials
+    elif len(spelled) >= max(2, len(name.split())):
         name = " ".join(str(found.options[0]) for found in spelled)
     else:
         for found in spelled:
             name = _respell(name, str(found.options[0]), add=bool(said))
     yield Found(min(f.start for f in said + spelled), max(f.end for f in said + spelled), (name,))
+
+
+def _swapped(text: str, current: str) -> Found | None:
+    """After "Ada Byron", "not Ada, Eva" and "Eva, not Ada" are Eva Byron."""
+    parts = "|".join(map(re.escape, (current, *current.split())))
+    denial = search(rf"\bnot ({parts})\b[,.]? ?(?:(?:it's|it is|but) )?", text) if current else None
+    if not denial:
+        return None
+    new = _name_at(text, denial.end(), capitals=False)
+    if not new and (earlier := _whole_reply(text[: denial.start()])):
+        new = earlier[-1]
+    if not new:
+        return None
+    name = str(new.options[0])
+    if " " not in name:
+        name = re.sub(rf"(?i)\b{re.escape(denial[1])}\b", name, current, count=1)
+    return Found(min(new.start, denial.start()), max(new.end, denial.end()), (name,))
 
 
 def _as_part(found: Found, text: str, current: str) -> Found:
@@ -138,6 +162,8 @@ def _whole_reply(text: str) -> list[Found]:
             continue
         if name := _name_at(text, word.start(), capitals=False):
             found.append(name)
+    # "A window seat" is a thing.
+    found = [n for n in found if text[n.start].isupper() or not search(_ARTICLE, text[: n.start])]
     corrected = search(r"\b(?:no|not|sorry|mean)\b", text)
     if (len(found) > 1 and not corrected) or len(text.split()) > 8:
         found = [name for name in found if name.start and text[name.start].isupper()]

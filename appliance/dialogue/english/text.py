@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from text_to_num import alpha2digit
 
@@ -48,12 +47,12 @@ FUNCTION_WORDS = frozenset(
 
 @dataclass(frozen=True)
 class Found:
-    """A stretch of a sentence that gives a value: one option, several if it is ambiguous."""
+    """Words that give a value: several options if ambiguous, none if impossible."""
 
     start: int
     end: int
     options: tuple[Value, ...]
-    trouble: Literal["impossible", "doubtful"] | None = None
+    unclear: bool = False  # it has no options, and yet may be possible
 
 
 def normalise(text: str) -> str:
@@ -71,6 +70,10 @@ def words(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in FUNCTION_WORDS]
+
+
+def first_words(sentences: Iterable[str]) -> set[str]:
+    return {word for sentence in sentences for word in words(sentence)[:1]}
 
 
 def unaccented(text: str) -> str:

@@ -33,6 +33,8 @@ _LENGTH = (
     r"(?P<count>\d+(?:\.\d+)?|an?|a couple of)(?P<more> and a half)? (?:more )?)"
     r"(?P<unit>hours?|hrs?|minutes?|mins?|seconds?|secs?|(?<=\d )2nd)\b(?P<after> and a half)?"
 )
+_SLIP = r"\b\d+,? (?:(?:no|sorry|wait|actually|i mean|make (?:it|that)),? )+$"  # "2, no, 3 minutes"
+_SMALLER = r"^ (?:and )?([1-5]\d)(?=[.?!]|,? please|$)"  # "an hour thirty"
 
 
 def find_times(text: str, now: datetime, sentence: str) -> Iterator[Found]:
@@ -46,8 +48,7 @@ def find_times(text: str, now: datetime, sentence: str) -> Iterator[Found]:
         for match in scan(pattern, text):
             if _is_a_change_of_number(match):
                 continue
-            options = _read(match, sentence)
-            yield Found(*match.span(), options, None if options else "impossible")
+            yield Found(*match.span(), _read(match, sentence))
             text = blank(text, *match.span())
 
 
@@ -110,7 +111,12 @@ def find_durations(text: str) -> list[Found]:
         if unit < last_unit and text[found[-1].end : start].strip(", ").lower() in ("", "and"):
             larger = found.pop()
             start, seconds = larger.start, seconds + int(larger.options[0])
-        found.append(Found(start, match.end(), (seconds,)))
+        elif slip := search(_SLIP, text[:start]):
+            start = slip.start()
+        end = match.end()
+        if unit > 1 and (smaller := search(_SMALLER, text[end:])):
+            end, seconds = end + smaller.end(), seconds + int(smaller[1]) * unit // 60
+        found.append(Found(start, end, (seconds,)))
         last_unit = unit
     return found
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from appliance.dialogue.english.dates import find_dates
+from appliance.dialogue.english.heads import SOME_OF_US
 from appliance.dialogue.english.text import FUNCTION_WORDS, Found, Value, scan, search
 from appliance.dialogue.english.times import clock_readings, day_half
 from appliance.dialogue.slots.limits import in_range
@@ -13,26 +14,28 @@ from appliance.settings.forms import Slot
 
 _FIGURE = (
     r"(?<![\w:$/#])(?<!\d\.)(?:minus |(?<![\w-])-)?"
-    r"(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?:\.\d+)?(?![\w:/%])"
+    r"(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?:\.\d+| and a half)?(?![\w:/%])"
 )
 _LINK = (
     r"[ ,.?!-]*(?:(?:no|not|sorry|actually|wait|oops|um|uh|i mean|i meant|make (?:it|that)|or|"
     r"rather|maybe|but|instead of|rather than|to|and|just|it's)[ ,.?!]+)*"
 )
-_MAY_FOLLOW = frozenset({"inside", "outside", "indoors", "outdoors", "together", "works", "sounds"})
+_MAY_FOLLOW = {"inside", "outside", "indoors", "outdoors", "together", "works", "sounds"}
+_MAY_FOLLOW |= {"free", "available", "possible"}
 
 
 def assign_figures(scanner: Scanner) -> None:
     """The words beside a number decide first, then its neighbours, then what was asked."""
-    slots = [
+    takers = [
         slot
         for slot in scanner.context.form.slots
         if slot.type in ("number", "time")
         or (slot.type in ("date", "duration") and slot.name == scanner.context.asked)
     ]
-    figures = [match for match in scan(_FIGURE, scanner.rest) if slots]
+    figures = [match for match in scan(_FIGURE, scanner.rest) if takers]
     for decide in (_by_name, _by_neighbour, _by_preposition, _by_neighbour, _by_context):
         for figure in list(figures):
+            slots = [slot for slot in takers if _may_take(scanner, figure, slot)]
             if decide is not _by_name and _is_about_something_else(figure):
                 continue
             linked = _by_neighbour(scanner, figure, slots) if decide is _by_context else []
@@ -41,12 +44,21 @@ def assign_figures(scanner: Scanner) -> None:
                 figures.remove(figure)
 
 
+def _may_take(scanner: Scanner, figure: re.Match[str], slot: Slot) -> bool:
+    """ "Three days" is no date and no party, and a stray "444" is not 4:44."""
+    lasting = search(r"^ (?:minute|hour|day|night|week|month|year)s?\b", _sides(figure)[1])
+    if lasting and (slot.type in ("date", "time") or "people" in slot.units):
+        return False
+    odd = slot.type == "time" and search(r"^\d{2,3}[1-46-9]$", figure[0])
+    return not odd or slot.name == scanner.context.asked or bool(search(" at $", _sides(figure)[0]))
+
+
 def _read(scanner: Scanner, figure: str, slot: Slot, start: int, end: int) -> Found:
     options: tuple[Value, ...] = ()
-    if "." not in figure:
+    if not search(r"\.|half", figure):
         number = int(figure.lower().replace("minus ", "-").replace(",", ""))
         options = _readings(scanner, number, slot)
-    return Found(start, end, options, None if options else "impossible")
+    return Found(start, end, options)
 
 
 def _readings(scanner: Scanner, number: int, slot: Slot) -> tuple[Value, ...]:
@@ -74,6 +86,8 @@ def _is_about_something_else(figure: re.Match[str]) -> bool:
         search(r"\b(?:the|(?<!make )that|this|which|any|no|every|\w+ing|big|small) $", before)
         or search(r"^ (?:of|for|that|with|more|#)", after)
     ):
+        return True
+    if search(SOME_OF_US, after) or search(r"\b(?:table|room|seat) $", before):
         return True
     noun = search(r"^ ([a-z']+)", after)
     counts = noun and noun[1].lower() not in FUNCTION_WORDS | _MAY_FOLLOW
@@ -105,7 +119,9 @@ def _by_neighbour(scanner: Scanner, figure: re.Match[str], _: Sequence[Slot]) ->
         after_denial = search(
             r"\bnot (?:at |for )?$", scanner.rest[: min(found.start, figure.start())]
         )
-        linked = re.fullmatch(_LINK, gap, re.IGNORECASE) and (search("[a-z]", gap) or after_denial)
+        linked = re.fullmatch(_LINK, gap, re.IGNORECASE) and (
+            search("[a-z]|^ ?- ?$", gap) or after_denial
+        )
         if linked and mention.slots[0].type in ("number", "time"):
             return list(mention.slots)
     return []

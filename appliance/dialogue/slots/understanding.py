@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from appliance.dialogue.english.text import Value, content_words, search, words
-from appliance.dialogue.slots.figures import assign_figures
+from appliance.dialogue.english.text import Value, content_words, first_words, search, words
 from appliance.dialogue.slots.mentions import CORRECTING, Context, Mention, Scanner, names_of
+from appliance.dialogue.slots.scanning import scan_values
 from appliance.settings.forms import Slot
 
 _SMALL = (
@@ -16,7 +16,8 @@ _SMALL = (
 )
 _DENIED = (
     r"\b(not|instead of|rather than|without|can't|cannot|don't|didn't|isn't|hold|skip|remove|"
-    rf"drop|forget|leave out|take (?:out|off)|except|cancel){_SMALL} $"
+    r"drop|forget|leave out|take (?:out|off)|except|cancel|other than|apart from|"
+    rf"any(?:thing| \w+) but){_SMALL} $"
 )
 _DENIED_AFTER = r"^ (?:is wrong|is no good|(?:doesn't|won't) (?:work|do)|isn't (?:right|good))"
 
@@ -27,6 +28,7 @@ class Given:
     options: tuple[Value, ...]  # none if what was said is impossible, or was only denied
     denied: tuple[Value, ...] = ()
     impossible: bool = False
+    unclear: bool = False
     amends: str = ""  # digits that these replace the end of
 
 
@@ -37,6 +39,7 @@ class Understanding:
     named: tuple[Slot, ...]  # spoken of with no value: "the time is wrong"
     rest: tuple[str, ...]  # the telling words that gave nothing
     correcting: bool
+    several: Slot | None = None  # "two lattes", or "and a mocha too" after a latte
 
     @property
     def has_values(self) -> bool:
@@ -45,13 +48,12 @@ class Understanding:
 
 def understand(text: str, context: Context) -> Understanding:
     scanner = Scanner(text, context)
-    scanner.scan()
-    assign_figures(scanner)
+    scan_values(scanner)
     mentions = sorted(scanner.mentions, key=lambda mention: mention.found.start)
     given = []
     for slot in context.form.slots:
         if own := [mention for mention in mentions if mention.slots == (slot,)]:
-            given.append(_settle(slot, own, scanner))
+            given.append(_with_hyphens(_settle(slot, own, scanner), text))
     unplaced = [
         (scanner.sentence[mention.found.start : mention.found.end], mention.slots)
         for mention in mentions
@@ -68,7 +70,30 @@ def understand(text: str, context: Context) -> Understanding:
         tuple(named),
         tuple(content_words(rest)),
         scanner.correcting,
+        next((m.slots[0] for m in mentions if _is_several(m, scanner)), None),
     )
+
+
+def _is_several(mention: Mention, scanner: Scanner) -> bool:
+    slot, found = mention.slots[0], mention.found
+    if slot.type != "choice" or not slot.required or not found.options:
+        return False
+    before, said = scanner.rest[: found.start], scanner.sentence[found.start : found.end]
+    if said.endswith("s") and not str(found.options[0]).endswith("s"):
+        return bool(search(r"\b(?:[2-9]|\d\d) [# ]*$", before))
+    adds = search(r"\b(?:(?:and|plus|also|add) (?:an?|1)|another) [# ]*$", before)
+    adds = adds or search(r"\balso\b|\b(?:too|as well)\W*(?:please\W*)?$", scanner.rest)
+    return bool(adds) and slot.name in scanner.context.values and not scanner.correcting
+
+
+def _with_hyphens(given: Given, written: str) -> Given:
+    """Parsing drops hyphens, which are part of a name."""
+    if given.slot.type != "name" or given.slot.choices or given.slot.choices_file:
+        return given
+    names = [str(option) for option in given.options]
+    for first, second in re.findall(r"(\w\w+)-(?=(\w\w+))", written):
+        names = [re.sub(rf"(?i)\b({first}) ({second})\b", r"\1-\2", name) for name in names]
+    return replace(given, options=tuple(names))
 
 
 def _settle(slot: Slot, mentions: Sequence[Mention], scanner: Scanner) -> Given:
@@ -81,14 +106,17 @@ def _settle(slot: Slot, mentions: Sequence[Mention], scanner: Scanner) -> Given:
     for earlier, found in pairwise(standing):
         gap = scanner.rest[earlier.end : found.start]
         if search(CORRECTING, gap) or (search(r"\bto\b", gap) and scanner.correcting):
-            amends = str(options[0]) if slot.type == "digits" else ""
+            amends = str(options[0]) if slot.type == "digits" and options else ""
             options = found.options
-        elif slot.type == "digits":
+        elif slot.type == "digits" and search(r"\bext", gap):
+            continue
+        elif slot.type == "digits" and options and found.options and not search(r"\bor\b", gap):
             options = (_continued(str(options[0]), str(found.options[0])),)
         else:
             agreed = tuple(option for option in options if option in found.options)
             options = agreed or (*options, *found.options)
-    return Given(slot, options, denied, not options, amends)
+    unclear = standing[-1].unclear
+    return Given(slot, options, denied, not (options or unclear), unclear, amends)
 
 
 def _continued(first: str, second: str) -> str:
@@ -97,9 +125,12 @@ def _continued(first: str, second: str) -> str:
 
 def _is_denied(slot: Slot, mention: Mention, scanner: Scanner) -> bool:
     before, after = scanner.rest[: mention.found.start], scanner.rest[mention.found.end :]
+    # One denial covers a list: "no milk or sugar", "without milk and sugar".
+    joint = "n?or|and" if search(r"\bwithout\b", before) else "n?or"
+    before = re.sub(rf"(?i)(?:#+, )*#+,? (?:{joint}) $", "", before)
     denial = search(_DENIED, before)
     # In a form that cancels things, "cancel the tea timer" gives the name.
-    requests = {word for wording in scanner.context.form.ask for word in words(wording)[:1]}
+    requests = first_words(scanner.context.form.ask)
     if denial and denial[1].lower() not in requests and not search(r"\bwhy not\b", before):
         return True
     if search(_DENIED_AFTER, after):
@@ -108,5 +139,6 @@ def _is_denied(slot: Slot, mention: Mention, scanner: Scanner) -> bool:
         return False
     # With its comma lost, "no, large" corrects a size, but "no milk" still declines the milk.
     current = scanner.context.values.get(slot.name)
-    same = current is None or set(words(str(mention.found.options[0]))) <= set(words(str(current)))
+    said = {word for option in mention.found.options[:1] for word in words(str(option))}
+    same = current is None or said <= set(words(str(current)))
     return slot.type == "yes/no" or (not slot.required and (bool(slot.amounts) or same))

@@ -1,0 +1,94 @@
+"""Takes values out of a sentence, the least mistakable first, so that none is read twice."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import date, timedelta
+
+from appliance.dialogue.english import sounds
+from appliance.dialogue.english.dates import WEEKDAYS, find_dates
+from appliance.dialogue.english.heads import find_heads
+from appliance.dialogue.english.text import (
+    Found,
+    normalise,
+    scan,
+    search,
+)
+from appliance.dialogue.english.times import find_durations, find_times
+from appliance.dialogue.slots.choices import take_listed, take_short_for_listed
+from appliance.dialogue.slots.dictation import (
+    is_asked_number,
+    is_long_number,
+    take_digits,
+    take_parts_of_digits,
+)
+from appliance.dialogue.slots.figures import assign_figures
+from appliance.dialogue.slots.free_text import take_cued_texts, take_names
+from appliance.dialogue.slots.mentions import Mention, Scanner
+
+
+def scan_values(scanner: Scanner) -> None:
+    take_parts_of_digits(scanner)
+    take_digits(scanner, is_long_number)
+    take_listed(scanner, 1.0, mistakable=True)
+    _dates(scanner)
+    take_digits(scanner, is_asked_number)
+    _typed(scanner, "duration", lambda: find_durations(scanner.rest))
+    _typed(scanner, "time", lambda: _times(scanner))
+    if counts := [slot for slot in scanner.context.slots("number") if "people" in slot.units]:
+        party = scanner.context.values.get(counts[0].name) if len(counts) == 1 else None
+        scanner.take_all(find_heads(scanner.rest, None if party is None else int(party)), counts)
+    take_listed(scanner, sounds.ALIKE)
+    take_short_for_listed(scanner)
+    _flags(scanner)
+    take_cued_texts(scanner)
+    take_names(scanner)
+    if not scanner.mentions:
+        take_listed(scanner, sounds.ALIKE_WHEN_ASKED, only=scanner.context.asked)
+    assign_figures(scanner)
+
+
+def _typed(scanner: Scanner, kind: str, find: Callable[[], Iterable[Found]]) -> None:
+    if slots := scanner.context.slots(kind):
+        scanner.take_all(find(), slots)
+
+
+def _dates(scanner: Scanner) -> None:
+    known = [scanner.context.values.get(slot.name) for slot in scanner.context.slots("date")]
+    current = next((date.fromisoformat(str(day)) for day in known if day), None)
+    _typed(scanner, "date", lambda: find_dates(scanner.rest, scanner.context.now.date(), current))
+    _keep_weekdays_in_order(scanner)
+
+
+def _keep_weekdays_in_order(scanner: Scanner) -> None:
+    """In "from Sunday to Friday", the Friday is the one after that Sunday."""
+    earlier = ""
+    for slot in scanner.context.slots("date"):
+        day = str(scanner.context.values.get(slot.name, ""))
+        for index, mention in enumerate(scanner.mentions):
+            found = mention.found
+            if mention.slots != (slot,) or len(found.options) != 1:
+                continue
+            day = str(found.options[0])
+            while day < earlier and scanner.sentence[found.start : found.end].title() in WEEKDAYS:
+                day = (date.fromisoformat(day) + timedelta(7)).isoformat()
+            scanner.mentions[index] = Mention(replace(found, options=(day,)), (slot,))
+        earlier = day
+
+
+def _times(scanner: Scanner) -> list[Found]:
+    """Asked how many, "five to six" is no time."""
+    counting = any(slot.name == scanner.context.asked for slot in scanner.context.slots("number"))
+    return [
+        found
+        for found in find_times(scanner.rest, scanner.context.now, scanner.sentence)
+        if not (counting and search(r"^\d+ to \d+$", scanner.rest[found.start : found.end]))
+        or search(r"\bat $", scanner.rest[: found.start])
+    ]
+
+
+def _flags(scanner: Scanner) -> None:
+    for slot in scanner.context.slots("yes/no"):
+        phrases = "|".join(re.escape(normalise(text)) for text in (*slot.cues, slot.spoken))
+        for match in scan(rf"(?<!change the )\b(?:{phrases})s?\b", scanner.rest):
+            scanner.take(Found(*match.span(), (True,)), [slot])
