@@ -14,6 +14,8 @@ _SENTENCE = 100  # blocks
 _REMEMBERED_PAUSES = 12
 # The front end needs about this long to be sure that a voice has stopped.
 _ALREADY_SILENT = 0.05
+# Stands for the melody until it is judged, so that on a slow board the words decide without it.
+_IN_DOUBT = 0.4
 
 
 class TurnEnd:
@@ -38,9 +40,8 @@ class TurnEnd:
     def is_over(self, said: Said, expectation: Expectation, commits: bool) -> bool:
         if self._hearing.exhausted:
             return True
-        if self._finished is None:
-            return False
-        self.wait = wait_after(said.text, self._finished, expectation, self._pauses, self._settings)
+        finished = _IN_DOUBT if self._finished is None else self._finished
+        self.wait = wait_after(said.text, finished, expectation, self._pauses, self._settings)
         if commits:
             self.wait = max(self.wait, self._settings.commit_ms / 1000)
         silence = (self._hearing.tape.now - said.last_voice) * BLOCK_SECONDS + _ALREADY_SILENT
