@@ -10,6 +10,7 @@ import numpy as np
 
 from appliance.audio.devices import choose_ports, is_sound_server
 from appliance.audio.drivers import Callback, Stream, native_noise_hidden, open_driver
+from appliance.audio.realtime import new_threads_below
 from appliance.audio.resampler import Resampler
 from appliance.errors import ApplianceError
 from appliance.settings.audio import AudioSettings
@@ -61,11 +62,13 @@ class Duplex:
     def run(self, process: Process, account: Account) -> NoReturn:
         """Sleep while sound flows, and raise here whatever a callback raises."""
         self._process, self._account = process, account
-        for stream in self._streams:
-            stream.start()
+        with new_threads_below():
+            for stream in self._streams:
+                stream.start()
         while (error := self._troubles.get()) is None:
             self._streams[0].stop()
-            self._streams[0].start()
+            with new_threads_below():
+                self._streams[0].start()
         raise error
 
     def _open_streams(self) -> list[Stream]:

@@ -25,21 +25,18 @@ def serve(settings: Settings, rings: AudioRings) -> NoReturn:
     def report(frame: Frame) -> None:
         meter.dropped_frames += not frames.offer(frame)
 
+    commands, playout = Reader(rings.commands), Reader(rings.playout)
     gc.collect()
     gc.disable()
+    locked = lock_memory()  # slow, so not at a priority that would hold up the sound server
     # Before the stream opens, so that a sound server's client thread inherits it with PortAudio's.
     limit_spinning()
     real_time = ask_for_real_time()
     duplex.open()
-    core = AudioCore(
-        capture,
-        Reader(rings.commands).poll,
-        Reader(rings.playout).poll,
-        report,
-        round(duplex.output_latency / BLOCK_SECONDS),
-    )
+    latency_blocks = round(duplex.output_latency / BLOCK_SECONDS)
+    core = AudioCore(capture, commands.poll, playout.poll, report, latency_blocks)
     mic, speaker = duplex.mic, duplex.speaker
     formats = (mic.device.name, speaker.device.name, mic.rate, speaker.rate)
     latencies = (round(1000 * duplex.input_latency), round(1000 * duplex.output_latency))
-    reports.put(Opened(*formats, *latencies, real_time, lock_memory()))
+    reports.put(Opened(*formats, *latencies, real_time, locked))
     duplex.run(core.process, meter.account)

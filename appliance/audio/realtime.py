@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import resource
+from collections.abc import Iterator
 
 _PRIORITY = 40  # under the kernel's interrupt threads, which feed it
 _LONGEST_SPIN_MICROSECONDS = 1_000_000
@@ -19,6 +20,17 @@ def ask_for_real_time(thread: int = 0, above: int = 0) -> bool:
     except OSError:
         return False
     return True
+
+
+@contextlib.contextmanager
+def new_threads_below() -> Iterator[None]:
+    """A callback thread that spins must not starve the threads that can end its spinning."""
+    priority = os.sched_getparam(0).sched_priority
+    os.sched_setparam(0, os.sched_param(priority - (priority > 1)))
+    try:
+        yield
+    finally:
+        os.sched_setparam(0, os.sched_param(priority))
 
 
 def limit_spinning() -> None:

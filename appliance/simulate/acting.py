@@ -1,11 +1,11 @@
 """Acts a scene out, and says whether each step came out as expected."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from appliance.engines.wordlists import plain
 from appliance.floor.machine import State
 from appliance.recording import read_recording
 from appliance.runtime.jobs import LaneName
@@ -138,10 +138,7 @@ def _outcome(act: Acted, during: list[Note], notes: list[Note]) -> Outcome | str
 
 
 def _says(text: str, phrase: str) -> bool:
-    def plain(words: str) -> str:
-        return " " + " ".join(re.findall(r"[\w']+", words.lower())) + " "
-
-    return plain(phrase) in plain(text)
+    return plain(f" {phrase} ") in plain(f" {text} ")
 
 
 def _holds(committed: list[dict[str, object]], wanted: tuple[dict[str, object], ...]) -> bool:

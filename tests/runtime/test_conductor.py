@@ -14,6 +14,7 @@ import pytest
 from appliance.audio.core import AudioCore
 from appliance.audio.messages import Heard
 from appliance.dialogue.opening import open_dialogue
+from appliance.dialogue.protocol import Say, Turn, VisitEnded
 from appliance.engines.protocols import Reading, Speech, Word
 from appliance.errors import ApplianceError
 from appliance.floor.machine import State
@@ -273,3 +274,31 @@ def test_a_visit_does_not_outlast_a_long_loss_of_sound():
     bench.run(1, "Say that again.")
     bench.run(2)
     assert [m.content for m in bench.scripts.prompts[-1][1:]] == ["Say that again."]
+
+
+def test_only_a_stop_word_interrupts_a_guarded_reply():
+    bench = Bench()
+    notice = " ".join(f"W{number}" for number in range(1, 40))
+    bench.conductor.conversation.announcements.append(Say(notice, guarded=True))
+    bench.run(1)
+    bench.ask()
+    bench.run(1)
+    assert bench.conductor.floor.state is State.SPEAKING
+    assert "paused" not in [note.facts["hold"] for note in bench.noted("hold")]
+    bench.run(0.4, "Stop.")
+    bench.run(1)
+    assert [note.facts["cut"] for note in bench.noted("reply")] == ["stop word"]
+
+
+def test_the_next_visitor_cannot_have_the_goodbye_repeated(monkeypatch):
+    def step(state, event):
+        leaves = isinstance(event, Turn) and event.text == "What time is it?"
+        return state, (VisitEnded(), Say("W1 W2 W3.")) if leaves else ()
+
+    bench = Bench()
+    monkeypatch.setattr(bench.conductor.conversation.dialogue, "step", step)
+    bench.ask()
+    bench.run(3)
+    bench.run(1, "Say that again.")
+    bench.run(3)
+    assert bench.words_played() == [1, 2, 3]

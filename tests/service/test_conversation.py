@@ -35,7 +35,7 @@ def test_it_chats_with_default_settings(room, run, visitor):
     with room.recording():
         began = time.monotonic()
         room.say(visitor("What is the capital of France?"))
-        assert "france" in appliance.expect("turn").lower()
+        appliance.expect("turn .*capital of France")  # a first part may end alone, and be joined
         assert "Paris" in appliance.expect("reply")
     assert "paris" in heard_from(room, began)
     assert len(re.findall(r"(?i)\bready\b", appliance.log.partition("turn")[0])) == 1
@@ -63,7 +63,7 @@ def test_it_stops_for_a_visitor_and_not_for_its_echo(room, run, visitor, driver)
         room.say(question)
         asked = time.monotonic()
         cut = appliance.expect("reply")
-        assert "ticket" in appliance.expect("turn")
+        appliance.expect("turn .*ticket")
         assert "Entry is free" in appliance.expect("reply")
     assert "cut=interruption" in cut
     assert "nine in the morning" in cut
