@@ -16,11 +16,11 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from appliance.engines import piper
-from appliance.engines.clauses import ClauseCutter, ends_sentence
 from appliance.engines.listener import open_listener
 from appliance.engines.llama import open_language_model
 from appliance.engines.protocols import LanguageModel, Listener, Message, Voice
-from appliance.engines.speakable import Speakable
+from appliance.language.en.aloud.clauses import ClauseCutter, ends_sentence
+from appliance.language.en.aloud.speakable import Speakable
 from appliance.models import locate
 from appliance.settings import Settings
 from appliance.settings.llm import LlmSettings

@@ -20,7 +20,7 @@ import jellyfish
 from num2words import num2words
 
 from appliance.agents import starter
-from appliance.dialogue.slots.limits import spoken as in_words
+from appliance.language.en.slots.limits import spoken as in_words
 from appliance.settings import Settings
 from appliance.simulate.board import Pace
 from appliance.simulate.room import ROOMS, Room

@@ -16,6 +16,7 @@ LAYERS = (
     "permissions hardware",
     "models",
     "settings",
+    "language",
     "engines",
     "audio dialogue",
     "floor actions",

@@ -8,7 +8,7 @@ from datetime import datetime
 from appliance.actions.clerk import Clerk
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.protocol import Chat, Event, Left, Played, Say, Tick, Turn
-from appliance.dialogue.state import Values
+from appliance.language.en.text import Values
 from appliance.settings import Settings
 
 

@@ -65,7 +65,7 @@ def command(settings: Settings, as_json: bool) -> None:
 
 
 def _lines() -> Iterator[str]:
-    from appliance.dialogue.english.text import LONGEST_TURN
+    from appliance.language.en.text import LONGEST_TURN
 
     lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace")
     while True:

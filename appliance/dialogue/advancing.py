@@ -4,8 +4,6 @@ import re
 from datetime import date
 
 from appliance.dialogue import timers
-from appliance.dialogue.english.spoken import listed
-from appliance.dialogue.english.text import Value
 from appliance.dialogue.filling import (
     doubt,
     forget,
@@ -16,10 +14,12 @@ from appliance.dialogue.filling import (
 )
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Result
-from appliance.dialogue.slots.limits import in_range, refusal
-from appliance.dialogue.slots.mentions import Context
-from appliance.dialogue.slots.understanding import understand
 from appliance.dialogue.state import Question, ReadBack, Waiting
+from appliance.language.en.slots.limits import in_range, refusal
+from appliance.language.en.slots.mentions import Context
+from appliance.language.en.slots.understanding import understand
+from appliance.language.en.spoken import listed
+from appliance.language.en.text import Value
 from appliance.settings.forms import Slot
 from appliance.settings.template import fill, places
 

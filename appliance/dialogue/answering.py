@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from appliance.dialogue import timers
 from appliance.dialogue.advancing import resume
-from appliance.dialogue.english import intents
-from appliance.dialogue.english.specifics import specifics, without
-from appliance.dialogue.english.spoken import spoken_date, spoken_time
-from appliance.dialogue.english.text import content_words, first_words, normalise, search, words
 from appliance.dialogue.matching.topics import Candidate, Topic
 from appliance.dialogue.move import Move
-from appliance.dialogue.slots.mentions import Context
-from appliance.dialogue.slots.understanding import understand
 from appliance.dialogue.state import Question, Waiting
+from appliance.language.en import intents
+from appliance.language.en.slots.mentions import Context
+from appliance.language.en.slots.understanding import understand
+from appliance.language.en.specifics import specifics, without
+from appliance.language.en.spoken import spoken_date, spoken_time
+from appliance.language.en.text import content_words, first_words, normalise, search, words
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
 from appliance.settings.template import PLACE, fill

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from appliance.dialogue.advancing import advance, lapsed_value, offer_to_go_back, read_back
-from appliance.dialogue.english import intents
-from appliance.dialogue.english.text import words
 from appliance.dialogue.escalation import hand_over
 from appliance.dialogue.filling import spoken_values
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Commit, Played, Result, Turn
 from appliance.dialogue.state import Question, Waiting
+from appliance.language.en import intents
+from appliance.language.en.text import words
 from appliance.settings.template import fill
 
 LEAST_CONFIDENCE = 0.3

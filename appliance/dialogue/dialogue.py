@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from appliance.dialogue.english.text import LONGEST_TURN
 from appliance.dialogue.expecting import expectation, fixed_sentences
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.move import Move
@@ -24,10 +23,11 @@ from appliance.dialogue.protocol import (
     VisitEnded,
 )
 from appliance.dialogue.secrets import given_secrets, may_hold_secret, secret_slots
-from appliance.dialogue.state import State, Values, Visit
+from appliance.dialogue.state import State, Visit
 from appliance.dialogue.turns import on_turn
 from appliance.dialogue.visits import end_visit, on_played, on_result, on_tick
 from appliance.engines.protocols import Message
+from appliance.language.en.text import LONGEST_TURN, Values
 from appliance.settings import Settings
 
 

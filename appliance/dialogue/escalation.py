@@ -1,9 +1,9 @@
 """Hands the visitor over to a person, where the operator has said how."""
 
-from appliance.dialogue.english import intents
 from appliance.dialogue.filling import spoken_values
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Chat, Run
+from appliance.language.en import intents
 
 PATIENCE = 3  # corrections of one slot, interruptions in a row, or turns that were not understood
 

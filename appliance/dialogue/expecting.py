@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from appliance.dialogue.english.dates import WEEKDAYS
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import Expectation
 from appliance.dialogue.state import Visit
 from appliance.dialogue.turns import abilities
-from appliance.engines.clauses import split_clauses
+from appliance.language.en.aloud.clauses import split_clauses
+from appliance.language.en.values.dates import WEEKDAYS
 from appliance.settings import Settings
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Slot

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from appliance.dialogue.english.spoken import listed
-from appliance.dialogue.english.text import Value
 from appliance.dialogue.move import Move
-from appliance.dialogue.slots.limits import bounds, in_range, refusal, spoken
-from appliance.dialogue.slots.understanding import Given, Understanding
 from appliance.dialogue.state import Question
+from appliance.language.en.slots.limits import bounds, in_range, refusal, spoken
+from appliance.language.en.slots.understanding import Given, Understanding
+from appliance.language.en.spoken import listed
+from appliance.language.en.text import Value
 from appliance.settings.forms import Slot
 from appliance.settings.template import fill
 

@@ -4,10 +4,6 @@ import re
 
 from appliance.dialogue import answering, confirming
 from appliance.dialogue.advancing import advance, offer_to_go_back, resume
-from appliance.dialogue.english import intents
-from appliance.dialogue.english.spoken import listed
-from appliance.dialogue.english.text import Value, content_words, search, words
-from appliance.dialogue.english.times import day_half
 from appliance.dialogue.escalation import PATIENCE, hand_over
 from appliance.dialogue.filling import (
     MOST_CHOICES_SPOKEN,
@@ -24,9 +20,13 @@ from appliance.dialogue.matching.topics import Topic
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Turn
 from appliance.dialogue.secrets import SECRET, for_the_record
-from appliance.dialogue.slots.mentions import Context, names_of
-from appliance.dialogue.slots.understanding import Understanding, understand
 from appliance.dialogue.state import Draft, Question
+from appliance.language.en import intents
+from appliance.language.en.slots.mentions import Context, names_of
+from appliance.language.en.slots.understanding import Understanding, understand
+from appliance.language.en.spoken import listed
+from appliance.language.en.text import Value, content_words, search, words
+from appliance.language.en.values.times import day_half
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form, Slot
 from appliance.settings.template import fill

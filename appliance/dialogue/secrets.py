@@ -2,12 +2,12 @@
 
 import re
 
-from appliance.dialogue.english.digits import as_dictation, find_digits
-from appliance.dialogue.english.text import normalise, search
 from appliance.dialogue.move import Move
-from appliance.dialogue.slots.limits import spoken_end
-from appliance.dialogue.slots.mentions import Context
-from appliance.dialogue.slots.understanding import understand
+from appliance.language.en.slots.limits import spoken_end
+from appliance.language.en.slots.mentions import Context
+from appliance.language.en.slots.understanding import understand
+from appliance.language.en.text import normalise, search
+from appliance.language.en.values.digits import as_dictation, find_digits
 from appliance.settings import Settings
 from appliance.settings.forms import Slot
 

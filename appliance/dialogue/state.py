@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from appliance.dialogue.english.text import Value
 from appliance.dialogue.history import History
 from appliance.dialogue.protocol import Commit, Run, Timer
-
-Values = Mapping[str, Value]
+from appliance.language.en.text import Value, Values
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from appliance.dialogue.english import intents
-from appliance.dialogue.english.spoken import spoken_duration
-from appliance.dialogue.english.text import blank, content_words, search, words
-from appliance.dialogue.english.times import find_durations
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Timer
-from appliance.dialogue.slots.mentions import CORRECTING
-from appliance.dialogue.state import Values
+from appliance.language.en import intents
+from appliance.language.en.slots.mentions import CORRECTING
+from appliance.language.en.spoken import spoken_duration
+from appliance.language.en.text import Values, blank, content_words, search, words
+from appliance.language.en.values.times import find_durations
 from appliance.settings.template import fill
 
 MOST_TIMERS = 20

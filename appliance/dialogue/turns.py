@@ -2,18 +2,18 @@
 
 from appliance.dialogue import answering, confirming, form_turns, timers
 from appliance.dialogue.advancing import offer_to_go_back, resume
-from appliance.dialogue.english import intents
-from appliance.dialogue.english.text import content_words, normalise, search
 from appliance.dialogue.escalation import PATIENCE, hand_over, reason_in
 from appliance.dialogue.history import with_turn
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Chat, Turn
 from appliance.dialogue.secrets import SECRET, for_the_record, may_hold_secret
-from appliance.dialogue.slots.mentions import CORRECTING, Context
-from appliance.dialogue.slots.understanding import understand
 from appliance.dialogue.state import Question, Waiting
 from appliance.dialogue.visits import MOST_LINES, end_visit
 from appliance.engines.protocols import Message
+from appliance.language.en import intents
+from appliance.language.en.slots.mentions import CORRECTING, Context
+from appliance.language.en.slots.understanding import understand
+from appliance.language.en.text import content_words, normalise, search
 from appliance.settings import Settings
 from appliance.settings.template import fill
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from appliance.dialogue import confirming, timers
 from appliance.dialogue.advancing import looked_up, offer_to_go_back, resume
-from appliance.dialogue.english.text import words
 from appliance.dialogue.history import with_reply
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Played, Result, Tick, VisitEnded
 from appliance.dialogue.state import Visit
+from appliance.language.en.text import words
 from appliance.settings.template import fill
 
 LAPSE_SECONDS = 15

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.engines.clauses import ends_sentence
 from appliance.engines.llama_context import Context, Model
 from appliance.engines.llama_prompt import Template, Window
-from appliance.engines.numerals import CURRENCIES
 from appliance.engines.protocols import Message
 from appliance.engines.reply_text import FILLER, conversation, most_tokens, shaped
 from appliance.errors import ApplianceError
+from appliance.language.en.aloud.clauses import ends_sentence
+from appliance.language.en.aloud.numerals import CURRENCIES
 from appliance.settings.llm import LlmSettings
 
 _CANDIDATES = 16

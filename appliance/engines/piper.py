@@ -14,9 +14,9 @@ from appliance.engines.phonemes import PAUSES, phonemise
 from appliance.engines.piper_level import LEVEL, Leveller
 from appliance.engines.piper_stages import HOP, Frames, Network
 from appliance.engines.protocols import Speech, Word
-from appliance.engines.speakable import Speakable
 from appliance.engines.voice_cache import CachedVoice
 from appliance.errors import ApplianceError
+from appliance.language.en.aloud.speakable import Speakable
 from appliance.models import locate
 from appliance.settings.voice import VoiceSettings
 from appliance.sound import BLOCK, RATE, Samples, active_level, amplitude, block_power

@@ -4,8 +4,8 @@ import re
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
-from appliance.engines.clauses import ends_sentence, split_clauses
 from appliance.engines.protocols import Message
+from appliance.language.en.aloud.clauses import ends_sentence, split_clauses
 
 INTERRUPTED = "\u2014"
 FILLER = re.compile(r"(?:well|h+m+|u+m+|u+h+|e+r+m*|a+h+|o+h+|so)\b", re.IGNORECASE)

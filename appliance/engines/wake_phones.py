@@ -13,7 +13,7 @@ import numpy as np
 
 from appliance.engines.moonshine_model import Floats
 from appliance.engines.phonemes import phonemise
-from appliance.engines.speakable import Speakable
+from appliance.language.en.aloud.speakable import Speakable
 
 # espeak's signs. Those on one line are taken for the same phone.
 _GROUPS = """p b t,ɾ,ʔ d k,x ɡ f v θ ð s z ʃ ʒ,dʒ tʃ h m n ŋ l,ɬ ɹ,r w j

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 from text_to_num import alpha2digit
 
-from appliance.engines import numerals
-from appliance.engines.speakable import Speakable
 from appliance.engines.wordlists import plain, sound_of
+from appliance.language.en.aloud import numerals
+from appliance.language.en.aloud.speakable import Speakable
 
 _speakable = Speakable()
 

@@ -6,8 +6,8 @@ from bisect import bisect_right
 
 import numpy as np
 
-from appliance.engines.clauses import ends_sentence
 from appliance.engines.protocols import Speech, Word
+from appliance.language.en.aloud.clauses import ends_sentence
 from appliance.sound import RATE, Samples, silence
 
 _COMMA_SECONDS = 0.09

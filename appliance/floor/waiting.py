@@ -6,7 +6,7 @@ import statistics
 import numpy as np
 
 from appliance.dialogue.protocol import Expectation
-from appliance.floor.endings import Ending, ending_of, words_of
+from appliance.language.en.endings import Ending, ending_of, words_of
 from appliance.settings.turns import TurnSettings
 
 # Smart Turn's probability crowds at both ends of its scale, so these marks do too.

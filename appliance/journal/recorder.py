@@ -4,11 +4,11 @@ from collections import deque
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from appliance.dialogue.english.intents import remark
-from appliance.dialogue.english.text import normalise
-from appliance.floor.endings import ending_of
 from appliance.journal.ear import Clip, onset_of
 from appliance.journal.entries import FAULTS, SOUNDS, Entry, searchable
+from appliance.language.en.endings import ending_of
+from appliance.language.en.intents import remark
+from appliance.language.en.text import normalise
 from appliance.runtime.ports import Note
 from appliance.runtime.stages import Stages
 from appliance.settings import Settings

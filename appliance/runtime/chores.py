@@ -4,7 +4,7 @@ from collections import deque
 from functools import partial
 
 from appliance.dialogue.protocol import Event, Tick
-from appliance.engines.clauses import split_clauses
+from appliance.language.en.aloud.clauses import split_clauses
 from appliance.runtime.apology import Apology
 from appliance.runtime.conversation import Conversation
 from appliance.runtime.dispatch import Dispatch

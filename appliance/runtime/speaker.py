@@ -2,9 +2,9 @@
 
 from appliance.audio.messages import Chime, Flush, Frame, Hold, Resume, Stretch
 from appliance.dialogue.protocol import Chat, Say
-from appliance.engines.clauses import ClauseCutter, split_clauses
 from appliance.engines.protocols import Speech
 from appliance.floor.reply import Reply, Source
+from appliance.language.en.aloud.clauses import ClauseCutter, split_clauses
 from appliance.runtime.dispatch import Dispatch
 from appliance.runtime.jobs import Generate, LaneName, Speak
 from appliance.runtime.ports import Ports

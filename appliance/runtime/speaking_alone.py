@@ -7,10 +7,10 @@ import soxr
 
 from appliance.audio.devices import choose_loudspeaker
 from appliance.audio.drivers import Driver, Port, native_noise_hidden, open_driver
-from appliance.engines.clauses import split_clauses
 from appliance.engines.piper import open_voice
 from appliance.errors import ApplianceError
 from appliance.floor.reply import Reply
+from appliance.language.en.aloud.clauses import split_clauses
 from appliance.models import ensure
 from appliance.settings import Settings
 from appliance.settings.voice import VoiceSettings

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from appliance.engines.clauses import split_clauses
 from appliance.engines.piper import PiperVoice
+from appliance.language.en.aloud.clauses import split_clauses
 from appliance.models import locate
 from appliance.sound import RATE, Samples, silence
 

@@ -15,7 +15,7 @@ from appliance.actions.records import Records
 from appliance.actions.replies import Reply
 from appliance.agents import starter
 from appliance.dialogue.protocol import Commit, Played, Say, Tick, Turn
-from appliance.dialogue.slots.limits import spoken
+from appliance.language.en.slots.limits import spoken
 from appliance.paths import data_folder
 
 AGENT = starter("reception").replace('name = "booking"', 'name = "booking"\naction = "send"')

@@ -1,7 +1,7 @@
 import pytest
 
-from appliance.dialogue.slots.mentions import Context
-from appliance.dialogue.slots.understanding import understand
+from appliance.language.en.slots.mentions import Context
+from appliance.language.en.slots.understanding import understand
 
 # Today is Monday 2030-03-04.
 VALUES = {

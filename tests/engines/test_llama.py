@@ -3,11 +3,11 @@ import random
 
 import pytest
 
-from appliance.engines.clauses import ends_sentence
 from appliance.engines.llama import open_language_model
 from appliance.engines.protocols import Message
 from appliance.engines.reply_text import conversation
 from appliance.errors import ApplianceError
+from appliance.language.en.aloud.clauses import ends_sentence
 from appliance.settings.llm import LlmSettings
 
 pytest.importorskip("appliance.engines.llama_context")

@@ -6,12 +6,13 @@ import time
 import weakref
 from pathlib import Path
 
-from appliance.dialogue.knowledge import Knowledge, Menu
+from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.loading.embeddings import cache_file, remembering
 from appliance.dialogue.loading.tables import read_answers, read_choices
 from appliance.dialogue.matching.meanings import Embed
 from appliance.dialogue.matching.topics import Topic, Topics
 from appliance.errors import ApplianceError
+from appliance.language.en.slots.menus import Menu
 from appliance.models import locate
 from appliance.paths import cache_folder
 from appliance.settings import Settings

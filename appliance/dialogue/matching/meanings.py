@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from appliance.dialogue.english.incidentals import FRAMES, QUESTIONS
+from appliance.language.en.incidentals import FRAMES, QUESTIONS
 
 Vectors = NDArray[np.float32]
 Embed = Callable[[str], Vectors]

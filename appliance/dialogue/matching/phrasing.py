@@ -10,8 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from appliance.dialogue.english.text import words
 from appliance.dialogue.matching.meanings import Vectors
+from appliance.language.en.text import words
 
 _USUAL = 0.1
 _ENOUGH_GROUPS = 20  # with fewer, "the" may be as rare as "parking"

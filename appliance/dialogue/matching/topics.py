@@ -7,10 +7,10 @@ from datetime import date
 
 import numpy as np
 
-from appliance.dialogue.english.specifics import Specifics, specifics, subject_of
-from appliance.dialogue.english.text import words
 from appliance.dialogue.matching.meanings import Embed, Meanings, Vectors, plain
 from appliance.dialogue.matching.phrasing import Phrasing
+from appliance.language.en.specifics import Specifics, specifics, subject_of
+from appliance.language.en.text import words
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from appliance.dialogue.english.text import Found, scan
+from appliance.language.en.text import Found, scan
 
 _SOUND_ALIKES = {"oh": "0", "o": "0", "nought": "0", "won": "1", "ate": "8"}
 _SOUND_ALIKES_INSIDE = {"to": "2", "too": "2", "for": "4"}

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 
-from appliance.dialogue.english.digits import as_dictation
-from appliance.dialogue.english.text import (
+from appliance.language.en.slots.menus import Menus
+from appliance.language.en.text import (
     Found,
+    Values,
     blank,
     normalise,
     search,
 )
-from appliance.dialogue.knowledge import Menus
-from appliance.dialogue.state import Values
+from appliance.language.en.values.digits import as_dictation
 from appliance.settings.forms import Form, Slot
 
 CORRECTING = (

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from appliance.dialogue.english.text import Value, content_words, first_words, search, words
-from appliance.dialogue.slots.mentions import CORRECTING, Context, Mention, Scanner, names_of
-from appliance.dialogue.slots.scanning import scan_values
+from appliance.language.en.slots.mentions import CORRECTING, Context, Mention, Scanner, names_of
+from appliance.language.en.slots.scanning import scan_values
+from appliance.language.en.text import Value, content_words, first_words, search, words
 from appliance.settings.forms import Slot
 
 _SMALL = (

@@ -2,15 +2,15 @@
 
 from datetime import date, timedelta
 
-from appliance.dialogue.english.dates import WEEKDAYS
-from appliance.dialogue.english.spoken import (
+from appliance.language.en.spoken import (
     listed,
     spoken_date,
     spoken_digits,
     spoken_duration,
     spoken_time,
 )
-from appliance.dialogue.english.text import Value
+from appliance.language.en.text import Value
+from appliance.language.en.values.dates import WEEKDAYS
 from appliance.settings.forms import Slot
 from appliance.settings.template import fill
 from appliance.settings.wording import Wording

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from appliance.dialogue.english.text import Found, blank, scan, search
+from appliance.language.en.text import Found, blank, scan, search
 
 _HOUR = r"(?P<hour>\d{1,2}|noon|midday|midnight)"
 _HALF = r"(?: ?(?P<half>am|pm)\b)"

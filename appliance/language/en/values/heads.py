@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from appliance.dialogue.english.text import Found, scan, search
+from appliance.language.en.text import Found, scan, search
 
 _ONE = (
     "wife|husband|partner|spouse|girlfriend|boyfriend|fianc[eé]e?|date|friend|mate|buddy|colleague|"

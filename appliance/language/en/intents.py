@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from appliance.dialogue.english.text import search, words
+from appliance.language.en.text import search, words
 
 _PADDING = (
     r"(?:um+|uh+|er+m?|hm+|oh|ah|well|so|and|then|now|just|please|actually|sorry|okay|ok|"

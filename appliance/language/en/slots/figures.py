@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from appliance.dialogue.english.dates import find_dates
-from appliance.dialogue.english.heads import SOME_OF_US
-from appliance.dialogue.english.text import FUNCTION_WORDS, Found, Value, scan, search
-from appliance.dialogue.english.times import clock_readings, day_half
-from appliance.dialogue.slots.limits import in_range
-from appliance.dialogue.slots.mentions import Scanner, names_of
+from appliance.language.en.slots.limits import in_range
+from appliance.language.en.slots.mentions import Scanner, names_of
+from appliance.language.en.text import FUNCTION_WORDS, Found, Value, scan, search
+from appliance.language.en.values.dates import find_dates
+from appliance.language.en.values.heads import SOME_OF_US
+from appliance.language.en.values.times import clock_readings, day_half
 from appliance.settings.forms import Slot
 
 _FIGURE = (

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable
 
-from appliance.dialogue.english.dates import find_dates
-from appliance.dialogue.english.digits import find_digits
-from appliance.dialogue.english.text import (
+from appliance.language.en.slots.mentions import Scanner, names_of
+from appliance.language.en.text import (
     Found,
     blank,
     search,
     words,
 )
-from appliance.dialogue.slots.mentions import Scanner, names_of
+from appliance.language.en.values.dates import find_dates
+from appliance.language.en.values.digits import find_digits
 from appliance.settings.forms import Slot
 
 _UNMISTAKABLE_DIGITS = 7

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from appliance.engines.speakable import Speakable
+from appliance.language.en.aloud.speakable import Speakable
 
 
 def said(text, table=None):

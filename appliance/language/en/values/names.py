@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
-from appliance.dialogue.english.dates import MONTHS, WEEKDAYS
-from appliance.dialogue.english.text import FUNCTION_WORDS, Found, blank, scan, search
+from appliance.language.en.text import FUNCTION_WORDS, Found, blank, scan, search
+from appliance.language.en.values.dates import MONTHS, WEEKDAYS
 
 _WORD = r"[^\W\d_][^\W\d_']*(?:'[^\W\d_]{2,})?"
 _SURE_CUE = (

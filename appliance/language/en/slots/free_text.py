@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from appliance.dialogue.english.names import find_names
-from appliance.dialogue.english.text import (
+from appliance.language.en.slots.mentions import Scanner, around, names_of
+from appliance.language.en.text import (
     FUNCTION_WORDS,
     Found,
     content_words,
     first_words,
     search,
 )
-from appliance.dialogue.slots.mentions import Scanner, around, names_of
+from appliance.language.en.values.names import find_names
 from appliance.settings.forms import Form, Slot
 
 

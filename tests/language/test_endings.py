@@ -1,6 +1,6 @@
 import pytest
 
-from appliance.floor.endings import Ending, ending_of
+from appliance.language.en.endings import Ending, ending_of
 
 SENTENCES = {
     Ending.UNFINISHED: [

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from appliance.engines.clauses import LONGEST, ClauseCutter, ends_sentence, split_clauses
+from appliance.language.en.aloud.clauses import LONGEST, ClauseCutter, ends_sentence, split_clauses
 
 
 def tokens(text):

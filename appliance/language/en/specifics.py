@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from appliance.dialogue.english.dates import MONTHS, WEEKDAYS
-from appliance.dialogue.english.text import FUNCTION_WORDS, normalise, words
+from appliance.language.en.text import FUNCTION_WORDS, normalise, words
+from appliance.language.en.values.dates import MONTHS, WEEKDAYS
 
 Specifics = Mapping[str, frozenset[str]]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from num2words import num2words
 
-from appliance.engines.abbreviations import MONTHS, UNITS
+from appliance.language.en.aloud.abbreviations import MONTHS, UNITS
 
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
 CURRENCIES = {

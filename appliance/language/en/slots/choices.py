@@ -2,9 +2,8 @@
 
 import re
 
-from appliance.dialogue.english import sounds
-from appliance.dialogue.english.dates import find_dates
-from appliance.dialogue.english.text import (
+from appliance.language.en.slots.mentions import Scanner
+from appliance.language.en.text import (
     FUNCTION_WORDS,
     Found,
     blank,
@@ -13,7 +12,8 @@ from appliance.dialogue.english.text import (
     search,
     words,
 )
-from appliance.dialogue.slots.mentions import Scanner
+from appliance.language.en.values import sounds
+from appliance.language.en.values.dates import find_dates
 from appliance.settings.forms import Slot
 
 _NO_KIND = frozenset("add extra more less little bit lot lots plenty plain normal regular".split())  # noqa: SIM905

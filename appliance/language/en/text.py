@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from text_to_num import alpha2digit
 
 Value = str | int | bool
+Values = Mapping[str, Value]
 
 LONGEST_TURN = 1000  # characters: more than anyone says in the longest turn
 TAKEN = "#"  # stands for each character of a value that has been read

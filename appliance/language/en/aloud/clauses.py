@@ -2,7 +2,7 @@
 
 import re
 
-from appliance.engines import abbreviations
+from appliance.language.en.aloud import abbreviations
 
 LONGEST = 140  # characters; the voice's first step grows with them, and cannot be cancelled
 SHORTEST_OPENING = 7  # characters: about half a second in which to make the next clause

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from appliance.dialogue.english.dates import MONTHS, WEEKDAYS
+from appliance.language.en.values.dates import MONTHS, WEEKDAYS
 
 
 def listed(items: Sequence[str], joint: str = "or") -> str:

@@ -5,26 +5,26 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date, timedelta
 
-from appliance.dialogue.english import sounds
-from appliance.dialogue.english.dates import WEEKDAYS, find_dates
-from appliance.dialogue.english.heads import find_heads
-from appliance.dialogue.english.text import (
-    Found,
-    normalise,
-    scan,
-    search,
-)
-from appliance.dialogue.english.times import find_durations, find_times
-from appliance.dialogue.slots.choices import take_listed, take_short_for_listed
-from appliance.dialogue.slots.dictation import (
+from appliance.language.en.slots.choices import take_listed, take_short_for_listed
+from appliance.language.en.slots.dictation import (
     is_asked_number,
     is_long_number,
     take_digits,
     take_parts_of_digits,
 )
-from appliance.dialogue.slots.figures import assign_figures
-from appliance.dialogue.slots.free_text import take_cued_texts, take_names
-from appliance.dialogue.slots.mentions import Mention, Scanner
+from appliance.language.en.slots.figures import assign_figures
+from appliance.language.en.slots.free_text import take_cued_texts, take_names
+from appliance.language.en.slots.mentions import Mention, Scanner
+from appliance.language.en.text import (
+    Found,
+    normalise,
+    scan,
+    search,
+)
+from appliance.language.en.values import sounds
+from appliance.language.en.values.dates import WEEKDAYS, find_dates
+from appliance.language.en.values.heads import find_heads
+from appliance.language.en.values.times import find_durations, find_times
 
 
 def scan_values(scanner: Scanner) -> None:

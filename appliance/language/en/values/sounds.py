@@ -7,7 +7,7 @@ from typing import NamedTuple
 import jellyfish
 from rapidfuzz import fuzz, process
 
-from appliance.dialogue.english.text import FUNCTION_WORDS, content_words, normalise, unaccented
+from appliance.language.en.text import FUNCTION_WORDS, content_words, normalise, unaccented
 
 ALIKE = 0.8
 ALIKE_WHEN_ASKED = 0.68

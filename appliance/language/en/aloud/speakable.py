@@ -9,8 +9,8 @@ import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from appliance.engines import abbreviations as short
-from appliance.engines import numerals
+from appliance.language.en.aloud import abbreviations as short
+from appliance.language.en.aloud import numerals
 
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("\u2018\u2019", "'")

@@ -1,0 +1,1 @@
+"""Turns written English into the words that a person would say."""

@@ -1,0 +1,1 @@
+"""Finds values of each type in English words, whatever form is open."""
