@@ -85,6 +85,7 @@ class Said(NamedTuple):
     confidence: float
     level_db: float
     last_voice: int
+    other_voice: bool = False  # probably not from whoever has been talking, or no word at all
 
 
 class Utterance:
