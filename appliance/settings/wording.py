@@ -115,6 +115,10 @@ class Wording(Section):
     """Follows the list of timers when it is unclear which to cancel."""
     no_timer: str = "There is no[ {name}] timer."
     """No such timer is running."""
+    which_first_name: str = "What is the first name?"
+    """Several listed people have the surname that was given."""
+    which_surname: str = "What is the surname?"
+    """Several listed people have the first name that was given."""
 
     @model_validator(mode="after")
     def _places_can_be_filled(self) -> Self:
