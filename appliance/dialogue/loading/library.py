@@ -4,11 +4,11 @@ import logging
 import threading
 import time
 import weakref
-from pathlib import Path
 
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.loading.embeddings import cache_file, remembering
 from appliance.dialogue.loading.tables import read_answers, read_choices
+from appliance.dialogue.loading.watching import FileWatch
 from appliance.dialogue.matching.meanings import Embed
 from appliance.dialogue.matching.topics import Topic, Topics
 from appliance.errors import ApplianceError
@@ -20,7 +20,7 @@ from appliance.settings.forms import Slot
 
 log = logging.getLogger(__name__)
 
-WATCH_SECONDS = 2
+WATCH_SECONDS = 0.5
 
 
 class Library:
@@ -30,7 +30,7 @@ class Library:
         slots = [slot for form in settings.forms for slot in form.slots]
         named = [settings.agent.answers_file, *(slot.choices_file for slot in slots)]
         self._files = [path for path in named if path]
-        self._stamps = self._stamped()
+        self._changes = FileWatch(self._files)
         self._knowledge = self._build(Knowledge())
 
     def knowledge(self) -> Knowledge:
@@ -38,21 +38,20 @@ class Library:
 
     def refresh(self) -> None:
         """A file that is faulty, or half copied, leaves what was read before in use."""
-        if (stamps := self._stamped()) == self._stamps:
+        if not self._changes.take_change():
             return
-        self._stamps = stamps
         try:
-            self._knowledge = self._build(self._knowledge)
+            knowledge = self._build(self._knowledge)
         except ApplianceError as error:
             log.warning("%s (still using its earlier contents)", error)
+            return
+        if self._changes.unchanged():
+            self._knowledge = knowledge
 
     def watch(self) -> None:
         """Refresh in the background, for as long as anything uses the library."""
         if self._files:
             threading.Thread(target=_watch, args=(weakref.ref(self),), daemon=True).start()
-
-    def _stamped(self) -> list[tuple[int, int] | None]:
-        return [_stamp(path) for path in self._files]
 
     def _build(self, earlier: Knowledge) -> Knowledge:
         settings = self._settings
@@ -84,14 +83,6 @@ def read_menu(slot: Slot) -> Menu:
     if slot.choices_file:
         choices |= read_choices(slot.choices_file, slot.column or slot.name)
     return Menu(slot, {c: [*others, *slot.synonyms.get(c, ())] for c, others in choices.items()})
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ctime_ns, status.st_size
 
 
 def _watch(reference: weakref.ref[Library]) -> None:
