@@ -24,7 +24,9 @@ def session_options(threads: int = 1) -> onnxruntime.SessionOptions:
 def open_session(model: Path | bytes, threads: int = 1) -> onnxruntime.InferenceSession:
     options = session_options(threads)
     try:
-        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's own errors share no narrower base class
         name = model if isinstance(model, Path) else "a model"
         raise ApplianceError(f"{name} is damaged: run `appliance models fetch`") from error
+    session._model_bytes = None  # a second copy, kept only to fall back on another provider
+    return session
