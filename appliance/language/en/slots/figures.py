@@ -6,9 +6,9 @@ from datetime import date
 
 from appliance.language.en.slots.limits import in_range
 from appliance.language.en.slots.mentions import Scanner, names_of
-from appliance.language.en.text import FUNCTION_WORDS, Found, Value, scan, search
+from appliance.language.en.text import FUNCTION_WORDS, Found, Value, content_words, scan, search
 from appliance.language.en.values.dates import find_dates
-from appliance.language.en.values.heads import SOME_OF_US
+from appliance.language.en.values.digits import LABEL
 from appliance.language.en.values.times import clock_readings, day_half
 from appliance.settings.forms import Slot
 
@@ -21,7 +21,17 @@ _LINK = (
     r"rather|maybe|but|instead of|rather than|to|and|just|it's)[ ,.?!]+)*"
 )
 _MAY_FOLLOW = {"inside", "outside", "indoors", "outdoors", "together", "works", "sounds"}
-_MAY_FOLLOW |= {"free", "available", "possible"}
+_MAY_FOLLOW |= {"free", "available", "possible", "suits", "seems", "tops", "perhaps", "plus"}
+_AGE = (
+    r"\b(?:aged?|ages|turn(?:s|ing|ed)|(?:s?he|who|son|daughter|kids?|child(?:ren)?|baby|twins|"
+    r"boys?|girls?|youngest|[eo]ldest)(?:'s| is| are| will be)|(?:is|are|#) (?:under|over))"
+    r"(?: only| just| nearly| almost)? (?:\d+(?:,| and|, and) )*$"
+)
+_SAYS_MORE = (
+    r"^ (?:is|are|will be|has|have|needs?|uses?|can't|don't|doesn't) (?!(?:\w+ )?(?:fine|good|"
+    r"ok|okay|great|better|best|enough|perfect|ideal|right|correct|wrong|coming|it|the|what)\b)"
+)
+_TONIGHT = r"^ (?:tonight|(?:this|tomorrow|\w+day) (?:morning|afternoon|evening|night))\b"
 
 
 def assign_figures(scanner: Scanner) -> None:
@@ -36,7 +46,7 @@ def assign_figures(scanner: Scanner) -> None:
     for decide in (_by_name, _by_neighbour, _by_preposition, _by_neighbour, _by_context):
         for figure in list(figures):
             slots = [slot for slot in takers if _may_take(scanner, figure, slot)]
-            if decide is not _by_name and _is_about_something_else(figure):
+            if decide is not _by_name and _is_about_something_else(scanner, figure):
                 continue
             linked = _by_neighbour(scanner, figure, slots) if decide is _by_context else []
             if chosen := linked or decide(scanner, figure, slots):
@@ -79,19 +89,29 @@ def _sides(figure: re.Match[str]) -> tuple[str, str]:
     return figure.string[: figure.start()], figure.string[figure.end() :]
 
 
-def _is_about_something_else(figure: re.Match[str]) -> bool:
-    """As in "two tables", and in "that one"."""
+def _is_about_something_else(scanner: Scanner, figure: re.Match[str]) -> bool:
+    """As in "two tables", "that one", "room 12" and "four, and one needs a ramp"."""
     before, after = _sides(figure)
     if figure[0] == "1" and (
         search(r"\b(?:the|(?<!make )that|this|which|any|no|every|\w+ing|big|small) $", before)
         or search(r"^ (?:of|for|that|with|more|#)", after)
     ):
         return True
-    if search(SOME_OF_US, after) or search(r"\b(?:table|room|seat) $", before):
+    first = not search(r"\d", scanner.sentence[: figure.start()])
+    asked = [slot for slot in scanner.context.slots("number") if scanner.is_asked(slot)]
+    own_question = first and asked and "people" not in asked[0].units  # "How old is she?"
+    if not own_question and search(rf"{LABEL}|{_AGE}", before):
+        return True
+    if search(r"\b(?:for|at) $", before):
+        return False
+    if not first and not scanner.correcting and search(_SAYS_MORE, after):
         return True
     noun = search(r"^ ([a-z']+)", after)
-    counts = noun and noun[1].lower() not in FUNCTION_WORDS | _MAY_FOLLOW
-    return bool(counts and not search(r"\b(?:for|at) $", before))
+    if not noun or noun[1].lower() in FUNCTION_WORDS | _MAY_FOLLOW or noun[1].endswith("ly"):
+        return False
+    # In a reply, only a plural shows that the number counts something else.
+    replies = first and asked and figure[0] != "1"
+    return not replies or bool(search(r"(?:s|^year|^month)$", noun[1]))
 
 
 def _by_name(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slot]) -> list[Slot]:
@@ -122,9 +142,17 @@ def _by_neighbour(scanner: Scanner, figure: re.Match[str], _: Sequence[Slot]) ->
         linked = re.fullmatch(_LINK, gap, re.IGNORECASE) and (
             search("[a-z]|^ ?- ?$", gap) or after_denial
         )
+        if _is_reply(scanner, figure) and not scanner.is_asked(*mention.slots):
+            linked = linked and search(r"\b(?:no|not|or|to|sorry|mean)\b", gap)
         if linked and mention.slots[0].type in ("number", "time"):
             return list(mention.slots)
     return []
+
+
+def _is_reply(scanner: Scanner, figure: re.Match[str]) -> bool:
+    """The slot that was asked for has first claim: "four, but make it 8 pm"."""
+    first = not content_words(scanner.sentence[: figure.start()])
+    return first and scanner.is_asked(*scanner.context.slots("number"))
 
 
 def _by_preposition(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slot]) -> list[Slot]:
@@ -137,11 +165,17 @@ def _by_preposition(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slo
     if search(r"\b(?:at|by|after|before|until|@)(?: about| around)? $", before):
         return _one_of(scanner, times)
     if search(r"\bfor(?: just| about| only| around)? $", before) and parties:
+        counts = [s for s in slots if s.type == "number" and s not in (*parties, *mentioned)]
+        if scanner.is_asked(*counts) and not scanner.correcting:
+            return _one_of(scanner, counts)
         when = times and times[0].name == context.asked and parties[0].name in context.values
         taken = parties[0] in mentioned and not scanner.correcting
         late = search(r"^\d{3,4}$", figure[0]) and times
         return _one_of(scanner, times) if when or taken or late else parties[:1]
     if search(r"\baround $", before) and not any(p.name == context.asked for p in parties):
+        return _one_of(scanner, times)
+    untimed = not any(slot in mentioned for slot in times)
+    if untimed and search(_TONIGHT, scanner.sentence[figure.end() :]):
         return _one_of(scanner, times)
     return []
 

@@ -80,6 +80,18 @@ class Scanner:
         self.mentions.append(Mention(found, tuple(slots)))
         self.rest = blank(self.rest, found.start, found.end)
 
+    def skip(self, start: int, end: int) -> None:
+        """These words are understood, and give no value of their own."""
+        self.rest = blank(self.rest, start, end)
+
+    def give_back(self, mention: Mention) -> None:
+        start, end = mention.found.start, mention.found.end
+        self.mentions.remove(mention)
+        self.rest = self.rest[:start] + self.sentence[start:end] + self.rest[end:]
+
+    def is_asked(self, *slots: Slot) -> bool:
+        return any(slot.name == self.context.asked for slot in slots)
+
     def take_all(self, founds: Iterable[Found], slots: Sequence[Slot]) -> None:
         """Share values among slots of one type: "from Monday to Friday"."""
         ordered = sorted(founds, key=lambda found: found.start)

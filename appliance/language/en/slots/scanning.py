@@ -14,7 +14,8 @@ from appliance.language.en.slots.dictation import (
 )
 from appliance.language.en.slots.figures import assign_figures
 from appliance.language.en.slots.free_text import take_cued_texts, take_names
-from appliance.language.en.slots.mentions import Mention, Scanner
+from appliance.language.en.slots.mentions import Mention, Scanner, names_of
+from appliance.language.en.slots.strays import drop_strays
 from appliance.language.en.text import (
     Found,
     normalise,
@@ -23,8 +24,9 @@ from appliance.language.en.text import (
 )
 from appliance.language.en.values import sounds
 from appliance.language.en.values.dates import WEEKDAYS, find_dates
-from appliance.language.en.values.heads import find_heads
+from appliance.language.en.values.heads import find_heads, find_parts
 from appliance.language.en.values.times import find_durations, find_times
+from appliance.settings.forms import Slot
 
 
 def scan_values(scanner: Scanner) -> None:
@@ -33,11 +35,10 @@ def scan_values(scanner: Scanner) -> None:
     take_listed(scanner, 1.0, mistakable=True)
     _dates(scanner)
     take_digits(scanner, is_asked_number)
+    _parts_of_party(scanner)
     _typed(scanner, "duration", lambda: find_durations(scanner.rest))
     _typed(scanner, "time", lambda: _times(scanner))
-    if counts := [slot for slot in scanner.context.slots("number") if "people" in slot.units]:
-        party = scanner.context.values.get(counts[0].name) if len(counts) == 1 else None
-        scanner.take_all(find_heads(scanner.rest, None if party is None else int(party)), counts)
+    _party(scanner)
     take_listed(scanner, sounds.ALIKE)
     take_short_for_listed(scanner)
     _flags(scanner)
@@ -46,6 +47,33 @@ def scan_values(scanner: Scanner) -> None:
     if not scanner.mentions:
         take_listed(scanner, sounds.ALIKE_WHEN_ASKED, only=scanner.context.asked)
     assign_figures(scanner)
+    drop_strays(scanner)
+
+
+def _parties(scanner: Scanner) -> list[Slot]:
+    return [slot for slot in scanner.context.slots("number") if "people" in slot.units]
+
+
+def _parts_of_party(scanner: Scanner) -> None:
+    """A form that counts children too has a use for "including two children"."""
+    if not (parties := _parties(scanner)):
+        return
+    others = [slot for slot in scanner.context.slots("number") if slot not in parties]
+    for start, end in list(find_parts(scanner.rest)):
+        words = scanner.rest[start:end]
+        named = [slot for slot in others if search(names_of(slot), words)]
+        if named and (count := search(r"\d+", words)):
+            scanner.take(Found(start, end, (int(count[0]),)), named[:1])
+        else:
+            scanner.skip(start, end)
+
+
+def _party(scanner: Scanner) -> None:
+    if parties := _parties(scanner):
+        size = scanner.context.values.get(parties[0].name) if len(parties) == 1 else None
+        asked = scanner.is_asked(*parties)
+        heads = find_heads(scanner.rest, None if size is None else int(size), asked)
+        scanner.take_all(heads, parties)
 
 
 def _typed(scanner: Scanner, kind: str, find: Callable[[], Iterable[Found]]) -> None:
@@ -78,7 +106,7 @@ def _keep_weekdays_in_order(scanner: Scanner) -> None:
 
 def _times(scanner: Scanner) -> list[Found]:
     """Asked how many, "five to six" is no time."""
-    counting = any(slot.name == scanner.context.asked for slot in scanner.context.slots("number"))
+    counting = scanner.is_asked(*scanner.context.slots("number"))
     return [
         found
         for found in find_times(scanner.rest, scanner.context.now, scanner.sentence)

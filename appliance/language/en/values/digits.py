@@ -3,20 +3,29 @@
 import re
 from collections.abc import Iterator
 
-from appliance.language.en.text import Found, scan
+from appliance.language.en.text import Found, scan, search
 
 _SOUND_ALIKES = {"oh": "0", "o": "0", "nought": "0", "won": "1", "ate": "8"}
 _SOUND_ALIKES_INSIDE = {"to": "2", "too": "2", "for": "4"}
 _TIMES = {"double": 2, "triple": 3, "treble": 3}
 _GAP = r"[ ,.-]*"
+_COUNTED = (
+    r"am|pm|oclock|people|persons|of (?:us|them|whom|which)|guests|adults|kids|children|"
+    r"(?:minute|hour|day|night|week|year)s?|moment|2nd|sec"
+)
 _PIECE = (
     rf"(?:(?:{'|'.join(_TIMES)}) )?"
-    r"(?:\d++(?![a-z]|:\d| (?:am|pm|oclock|people|of us|guests|adults)\b)|"
+    rf"(?:\d++(?![a-z]|:\d| (?:{_COUNTED})\b)|"
     rf"\b(?:{'|'.join(_SOUND_ALIKES)})\b)"
 )
 # "For" is a 4 only between single digits.
 _INSIDE = rf"(?<!\d\d){_GAP}\b(?:{'|'.join(_SOUND_ALIKES_INSIDE)})\b(?={_GAP}\d{_GAP}\d)"
 _RUN = rf"(?<![\w:])\+?(?!oh?,){_PIECE}(?:{_INSIDE}|{_GAP}(?:dash )?{_PIECE})*"
+# What stands before a number that names a thing, and counts nothing.
+LABEL = (
+    r"\b(?:ext(?:ension|n)?|x|press|option|table|room|seat|flat|apartment|unit|suite|floor|level|"
+    r"gate|platform|bus|route)\.?(?: number)?(?: is)? $"
+)
 
 
 def as_dictation(text: str) -> str:
@@ -29,8 +38,13 @@ def as_dictation(text: str) -> str:
 
 def find_digits(text: str) -> Iterator[Found]:
     for run in scan(_RUN, text):
-        if re.search(r"\d", run[0]):
-            yield Found(*run.span(), (_figures(run[0]),))
+        # In "555 0142, 9 to 5" and "555 0142, one more thing", the number ends at the comma.
+        said = run[0]
+        tail = re.search(r"(?<=\d\d)[,.] \d\d?$", said)
+        if tail and search(r"^ (?:to|till?|until|more|other|is|are)\b", text[run.end() :]):
+            said = said[: tail.start()]
+        if re.search(r"\d", said):
+            yield Found(run.start(), run.start() + len(said), (_figures(said),))
 
 
 def _figures(run: str) -> str:

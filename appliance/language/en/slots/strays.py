@@ -1,0 +1,67 @@
+"""Gives back the times, days and counts that a sentence holds about something else."""
+
+import re
+
+from appliance.language.en.slots.mentions import CORRECTING, Mention, Scanner, names_of
+from appliance.language.en.text import content_words, search
+
+_BREAK = r"[,;?!]|\.(?!\d)|\b(?:and|but)\b(?! \d)"
+_CONTACT = r"\b(?:call|ring|text|phone|reach|contact|message)"
+_WHEN_TO_CALL = (
+    rf"{_CONTACT}(?:ed|able)?(?: (?:me|us|back|only|just|any ?time|after|before|between|until|"
+    r"till?|from|at|by|on|around|about|in|the|and|to|or|[\d:#]+|[ap]m))* $"
+)
+_BOUND = r"\b(?:after|before|until|till?|since|between(?: \S+ and)?) $"
+_DAY_PARTS = {"morning", "afternoon", "evening", "night", "lunch", "dinner", "sharp", "ish"}
+_WISH = (
+    r"\b(?:(?:can|could|shall|may) (?:we|i|you)|(?:how|what) about|let's|prefer|want|like|so|"
+    r"suits?|better|best|easier|fine|push|book|put|try|please|now|come|coming|arriv\w+|"
+    r"(?:it|that|would|will|also) works?)\b"
+)
+
+
+def drop_strays(scanner: Scanner) -> None:
+    for mention in [mention for mention in scanner.mentions if _is_stray(scanner, mention)]:
+        scanner.give_back(mention)
+
+
+def _is_stray(scanner: Scanner, mention: Mention) -> bool:
+    context, found, slot = scanner.context, mention.found, mention.slots[0]
+    if slot.type not in ("number", "time", "date") or scanner.is_asked(*mention.slots):
+        return False
+    if scanner.is_cued(slot, found):
+        return False
+    if search(_WHEN_TO_CALL, scanner.rest[: found.start]):
+        return not search(_CONTACT, " ".join(context.form.ask))  # unless a call is what is booked
+    filled = all(slot.name in context.values for slot in mention.slots)
+    return filled and not _is_meant_as_change(scanner, mention)
+
+
+def _is_meant_as_change(scanner: Scanner, mention: Mention) -> bool:
+    found, slot = mention.found, mention.slots[0]
+    before = re.split(_BREAK, scanner.rest[: found.start])[-1]
+    clause = f"{before} {re.split(_BREAK, scanner.rest[found.end :])[0]}"
+    reply = next((m for m in scanner.mentions if scanner.is_asked(*m.slots)), None)
+    if reply and search(_BOUND, before):
+        return False
+    if scanner.correcting and not reply:
+        return True
+    if search(rf"{_WISH}|{names_of(slot)}", clause) or _corrects(scanner, mention, reply):
+        return True
+    dated = scanner.rest[found.end :].startswith(" #")  # "eight tonight"
+    bare = scanner.sentence[found.start : found.end].isdigit() and not dated
+    if (slot.type == "number" and not bare) or (slot.type == "date" and not reply):
+        return True  # "five people" and "Thursday" say for themselves what they are about
+    if set(content_words(clause)) - _DAY_PARTS or search(_BOUND, before):
+        return False
+    if search(r"\b(?:at|for|on) $", before) or not scanner.context.asked:
+        return True
+    if reply:
+        return not bare and reply.slots[0].type != "digits"
+    return not bare or len(mention.slots) > 1  # the visitor will be asked which slot it is for
+
+
+def _corrects(scanner: Scanner, mention: Mention, reply: Mention | None) -> bool:
+    """The "sorry" of "sorry, it's 555 0142, I finish at five" belongs to the reply."""
+    start = reply.found.end if reply and reply.found.end <= mention.found.start else 0
+    return bool(search(CORRECTING, scanner.rest[start:]))
