@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from appliance.language.en.values.dates import MONTHS, WEEKDAYS
+from appliance.language.en.values.almanac import MONTHS, WEEKDAYS
 
 
 def listed(items: Sequence[str], joint: str = "or") -> str:
@@ -28,7 +28,8 @@ def spoken_time(clock: str) -> str:
 
 
 def spoken_duration(seconds: int) -> str:
-    counts = {"hour": seconds // 3600, "minute": seconds // 60 % 60, "second": seconds % 60}
+    days, rest = divmod(seconds, 86400)
+    counts = {"day": days, "hour": rest // 3600, "minute": rest // 60 % 60, "second": rest % 60}
     parts = [f"{count} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count]
     return listed(parts, "and") or "0 seconds"
 

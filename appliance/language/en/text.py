@@ -14,8 +14,26 @@ LONGEST_TURN = 1000  # characters: more than anyone says in the longest turn
 TAKEN = "#"  # stands for each character of a value that has been read
 
 _DIGIT = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
+_OPERATOR = r"(?:[-+*/x^\u00d7\u00f7]|plus|minus|times|over|divided by|multiplied by)"
+_BRACKETED = rf"\([^()]*\w ?{_OPERATOR} ?[\w(][^()]*\)"
+_SUM_IN_BRACKETS = (
+    rf"(?:(?:[\d)] ?{_OPERATOR}|\u221a|root of|% of) ?|[\d)])\((?=[\d(])[^)]*\d ?{_OPERATOR}|"
+    rf"(?=\(\d){_BRACKETED} ?(?:{_OPERATOR} ?[\d(]|[\u00b2\u00b3(]|squared|cubed|to the)"
+)
+# Unicode's own folding would run these into the figure before them: 1½ would be 11/2.
+_BEFORE_FOLDING = (
+    (r"(?<=\d)(?=[\u00bc-\u00be\u2150-\u215e])", " "),
+    (r"(?<=[\d ])\u00b2", " squared"),
+    (r"(?<=[\d ])\u00b3", " cubed"),
+)
 _BEFORE_FIGURES = (
     (r"[\u2018\u2019`]", "'"),
+    (r"\u2044", "/"),
+    (r"\u2212|(?<=\d)\u2013(?=\d)", "-"),
+    (r"(?:(?<=\d)|(?<=bracket)) *(?:\^|\*\*) *(?=-?\d)", " to the power of "),
+    (r"(?:(?<=\d)|(?<=bracket)) *\* *(?=-?\d|open bracket)|\u00d7", " times "),
+    (r"\u00f7", " divided by "),
+    (r"\u221a", " square root of "),
     (r"[\u2013\u2014]|\.\.\.|--", ", "),
     (r"&", " and "),
     (r"^no\. 1\b", "No"),  # how a recogniser completes a lone "No."
@@ -24,7 +42,9 @@ _BEFORE_FIGURES = (
     (r"(?<![a-z'])([ap])\.? ?m\b\.?", r" \1m"),
     (r"(?<=\d)(?!(?:st|nd|rd|th)\b)(?=[a-z]{2})", " "),
     (r"\bo'? ?clock\b", "oclock"),
-    (r"\ba (hundred|thousand)\b", r"one \1"),
+    (r"\ba (hundred|thousand|million|billion)\b", r"one \1"),
+    # A "thirty second timer" is not the 32nd.
+    (r"(?<=ty) second(?= (?:timer|countdown|alarm|break|rest|interval|delay)s?\b)", " seconds"),
     (r"\bhalf a dozen\b", "six"),
     (r"\ba dozen\b", "twelve"),
     (r"^(?:just )?a (?:couple|pair)\b(?! of)", "two"),
@@ -58,11 +78,19 @@ class Found:
 
 def normalise(text: str) -> str:
     """Numbers become figures. Capitals are kept, since they mark names."""
-    text = unicodedata.normalize("NFKC", text[:LONGEST_TURN])
-    for pattern, replacement in _BEFORE_FIGURES:
-        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    text = text[:LONGEST_TURN]
+    if "(" in text and search(_SUM_IN_BRACKETS, text):
+        text = text.replace("(", " open bracket ").replace(")", " close bracket ")
+    text = unicodedata.normalize("NFKC", _respelled(text, _BEFORE_FOLDING))
+    text = _respelled(text, _BEFORE_FIGURES)
     text = alpha2digit(" ".join(text.split()), "en", threshold=0)
     return re.sub(r"\d{40,}", " ", text)
+
+
+def _respelled(text: str, table: Iterable[tuple[str, str]]) -> str:
+    for pattern, replacement in table:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    return text
 
 
 def words(text: str) -> list[str]:

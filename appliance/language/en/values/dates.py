@@ -1,247 +1,193 @@
-"""Finds dates. A date with no year is the next one of its kind."""
+"""Finds dates: a named day, the period that it is in, and the steps taken from it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from dateutil.relativedelta import relativedelta
+
 from appliance.language.en.text import Found, blank, scan, search
-
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July", "August"),
-    *("September", "October", "November", "December"),
+from appliance.language.en.values.almanac import (
+    MONTHS,
+    WEEKDAY,
+    WEEKDAYS,
+    weekday_after,
+    weekday_number,
 )
+from appliance.language.en.values.days import NAMINGS, WEEKDAY_ALONE, Naming, When
+from appliance.language.en.values.lengths import DAY, WEEK, find_lengths, length_ending
+from appliance.language.en.values.periods import Period, find_periods, from_now, step_of
+from appliance.language.en.values.wholeness import DATES, whole_or_unclear
 
-_FULL_WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)}|tues|weds|thurs?|fri)"
-_WEEKDAY = rf"(?:{_FULL_WEEKDAY}|mon|tue|wed|thu|sat|sun)"
-_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?"
-_LEAD = rf"\b(?:(?:(?:this|next) )?(?P<weekday>{_WEEKDAY})\b[., ]*)?(?:the )?"
-_NOT_A_DAY = r"(?![:.]\d| ?(?:am|pm|oclock|people|persons?|guests|adults|of us)\b)"
-_DAY = r"(?<![:/\d])(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
-_NO_DAY_BEFORE = r"(?<!\d(?:st|nd|rd|th) )(?<!\d(?:st|nd|rd|th) of )(?<!\d of )"
-_YEAR = r"(?:,? (?:of )?(?P<year>20\d\d|20 [2-9]\d)\b(?! ?(?:am|pm)))?"
-_UNITS = {"day": 1, "week": 7, "fortnight": 14}
-_COUNT = r"(?P<count>\d{1,3}|a|a couple of) (?P<unit>day|week|fortnight)s?"
-_STEP = rf"\b(?:{_COUNT}|(?:the )?(?:day|night|evening)) (?P<way>before|after) $"
-_NOT_A_DATE = (
-    r"(?! (?:name|thoughts?|time|floor|1|option|choice|class|birthday|anniversary|of all|"
-    rf"available|street|avenue|person|table|digit|letter|number|{_FULL_WEEKDAY} (?:of|in))\b)"
+__all__ = ["MONTHS", "WEEKDAYS", "find_dates"]
+
+_BESIDE = r"^,? ?(?:(?:of|in|on|for|during) )?(?:the )?$"
+# Between "Friday" and "next week" there may be the time and the party.
+_WITHIN_A_REQUEST = (
+    r"^(?:[ ,]|\d[\d:.]*|\b(?:at|for|on|of|in|the|around|am|pm|oclock|half|quarter|past|to|noon|"
+    r"morning|afternoon|evening|night|lunch|lunchtime|dinner|people|us)\b)*$"
 )
+_ELSEWHERE = rf"#|\b(?:{WEEKDAY}|\d+(?:st|nd|rd|th)|before|after)\b"  # it is another day's period
+_LINK = r"^,? (?:or|and|(?P<range>to|till?|until|through))(?: on)? $"
+_WAY = (
+    r" (?:(?P<back>before|prior to|preceding|ahead of|earlier than)|after|following|later than|"
+    r"(?P<onward>from|on)) (?:the )?$"
+)
+_ONE_STEP = (
+    rf"\b(?:the )?(?:(?:(?P<place>[1-4])(?:st|nd|rd|th) )?(?P<weekday>{WEEKDAY})|"
+    r"(?<!\ba )(?<!\d )(?:day|night|evening|morning))$"
+)
+_NEAR_DAY = rf"^(?:this |next )?(?:today|tomorrow|{WEEKDAY})$"
 
-Reader = Callable[[re.Match[str], date, date | None], list[date]]
+
+@dataclass(frozen=True)
+class _Dated:
+    start: int
+    end: int
+    days: list[date] | None  # None if it is unclear
+    placed: bool = False  # its week or month was said
+
+    def found(self) -> Found:
+        options = tuple(dict.fromkeys(day.isoformat() for day in self.days or ()))
+        return Found(self.start, self.end, options, unclear=self.days is None)
 
 
 def find_dates(text: str, today: date, current: date | None = None) -> Iterator[Found]:
     """`current` is the date being corrected: "the 9th" then stays in its month."""
-    dated: list[tuple[re.Match[str], list[date]]] = []
-    for pattern, read in _PATTERNS:
-        for match in scan(pattern, text):
-            days = read(match, today, current)
-            start = match.start()
-            if read is _weekday:
-                days = _date_beside(match, dated) or days
-            dated.append((match, days))
-            if step := search(_STEP, text[:start]):
-                way = -1 if step["way"].lower() == "before" else 1
-                days, start = [day + way * _length(step) for day in days], step.start()
-            options = tuple(dict.fromkeys(day.isoformat() for day in days))
-            yield Found(start, match.end(), options, unclear=read is _unclear)
-            text = blank(text, start, match.end())
+    dated: list[_Dated] = []
+    unplaced: dict[int, tuple[Naming, re.Match[str]]] = {}
+    rest = text
+    for naming in NAMINGS:
+        for match in scan(naming.pattern, rest):
+            if rest[match.start() : match.end()] != match[0]:
+                continue  # it has become part of a longer date
+            day, rest = _named(naming, match, rest, When(today, current))
+            if naming is WEEKDAY_ALONE:
+                day = replace(day, days=_date_beside(match, dated) or day.days)
+            day = _stepped(day, rest[: day.start] + text[day.start : day.end] + rest[day.end :])
+            if not day.placed and (day.start, day.end) == match.span():
+                unplaced[len(dated)] = naming, match
+            dated.append(day)
+            rest = blank(rest, day.start, day.end)
+    for index, (naming, match) in unplaced.items():
+        if period := _shared_period(dated[index], naming, dated, text):
+            dated[index] = replace(dated[index], days=naming.read(match, When(today, None, period)))
+    dated += _counted_from_today(rest, today)
+    return iter(whole_or_unclear((day.found() for day in dated), text, DATES))
 
 
-def _date_beside(
-    weekday: re.Match[str], dated: list[tuple[re.Match[str], list[date]]]
-) -> list[date]:
-    """In "Sunday, 9/2" and "May 5th, which is a Sunday" the weekday only describes the date."""
-    wanted = _index(WEEKDAYS, weekday["weekday"])
-    for other, days in dated:
-        gap = weekday.string[min(other.end(), weekday.end()) : max(other.start(), weekday.start())]
-        if search(r"^[ ,.]*(?:on |(?:which is |that's )?(?:an? )?)$", gap):
-            return [day for day in days if day.weekday() == wanted]
-    return []
+def _named(naming: Naming, match: re.Match[str], text: str, when: When) -> tuple[_Dated, str]:
+    """The day, in its period if the sentence has one, and the text less that period."""
+    alone = _Dated(*match.span(), naming.read(match, when), placed=naming.grain == "year")
+    rest = blank(text, *match.span())
+    periods = [p for p in find_periods(rest, when.today) if p.grain == naming.grain]
+    if not periods:
+        return alone, text
+    period = min(periods, key=lambda period: len(_gap(alone, period, text)))
+    days, gap = naming.read(match, replace(when, period=period)), _gap(alone, period, text)
+    if search(_BESIDE, gap) and not _is_a_step(period, text):
+        start, end = min(alone.start, period.start), max(alone.end, period.end)
+        return _Dated(start, end, days, placed=True), text
+    if _is_a_step(period, text) or search(_ELSEWHERE, gap):
+        return alone, text
+    if search(r"\bnot $", gap):
+        days = None
+    elif not search(_WITHIN_A_REQUEST, gap):  # "Friday, as I'm away next week" may be either
+        days = [*(alone.days or ()), *(days or ())] or None
+    return replace(alone, days=days, placed=True), blank(text, period.start, period.end)
 
 
-def _index(names: tuple[str, ...], word: str) -> int:
-    return [name[:3].lower() for name in names].index(word[:3].lower())
-
-
-def _valid(*triples: tuple[int, int, int]) -> list[date]:
-    days = []
-    for triple in triples:
-        try:
-            days.append(date(*triple))
-        except ValueError:
+def _shared_period(day: _Dated, naming: Naming, dated: list[_Dated], text: str) -> Period | None:
+    """In "the 3rd to the 5th of May" and "Tuesday or Friday next week" it is said once for both."""
+    for other in dated:
+        link = search(_LINK, _gap(day, other, text))
+        if not (link and other.placed and other.days and day.days):
             continue
-    return days
+        if naming.grain == "week" and search(r"\bweek", text[other.start : other.end]):
+            return Period(other.start, other.end, "week", other.days[0])
+        if naming.grain == "month":
+            way = 1 if other.start < day.start else -1
+            wraps = link["range"] and (day.days[0].day - other.days[0].day) * way < 0
+            if wraps and search(r"\b(?:change|move|switch)", text):
+                wraps = False
+            month = other.days[0] + relativedelta(months=way if wraps else 0)
+            return Period(other.start, other.end, "month", month)
+    return None
 
 
-def _coming(today: date, month: int, day: int) -> list[date]:
-    days = _valid((today.year, month, day), (today.year + 1, month, day))
-    ahead = [day for day in days if day >= today]
-    # Last week's date is more likely a slip than a plan for next year.
-    just_past = [day for day in days if 0 < (today - day).days <= 7]
-    return just_past or ahead[:1]
+def _is_a_step(period: Period, text: str) -> bool:
+    """In "Friday, two weeks from the 3rd" the weeks are not counted from today."""
+    return period.counted and bool(search(r"^ (?:from|after|before)\b", text[period.end :]))
 
 
-def _with_weekday(match: re.Match[str], days: list[date], today: date) -> list[date]:
-    """A weekday that contradicts its date leaves two readings."""
-    if not match["weekday"] or not days or days[0] < today:
-        return days
-    shift = (_index(WEEKDAYS, match["weekday"]) - days[0].weekday() + 3) % 7 - 3
-    other = days[0] + timedelta(shift)
-    return [days[0], other if other >= today else other + timedelta(7)]
+def _gap(first: _Dated, second: _Dated | Period, text: str) -> str:
+    return text[min(first.end, second.end) : max(first.start, second.start)]
 
 
-def _named_month(match: re.Match[str], today: date, _: date | None) -> list[date]:
-    month, day = _index(MONTHS, match["month"]) + 1, int(match["day"])
-    year = int(match["year"].replace(" ", "")) if match["year"] else None
-    days = _valid((year, month, day)) if year else _coming(today, month, day)
-    return _with_weekday(match, days, today)
-
-
-def _year_first(match: re.Match[str], _today: date, _: date | None) -> list[date]:
-    year, first, second = map(int, match.groups())
-    return _valid((year, first, second)) or _valid((year, second, first))
-
-
-def _figures(match: re.Match[str], today: date, _: date | None) -> list[date]:
-    first, second = int(match[1]), int(match[2])
-    if not match[3]:
-        return _coming(today, first, second) + _coming(today, second, first)
-    year = 2000 + int(match[3]) % 100
-    return _valid((year, first, second), (year, second, first))
-
-
-def _day_of_month(match: re.Match[str], today: date, current: date | None) -> list[date]:
-    start = max(today, current.replace(day=1)) if current else today
-    if match["which"]:
-        start = today
-    months = [divmod(start.year * 12 + start.month - 1 + ahead, 12) for ahead in range(3)]
-    if match["which"]:
-        months = [months[match["which"].lower() == "next"]]
-    days = _valid(*((year, month + 1, int(match["day"])) for year, month in months))
-    days = [day for day in days if day >= start or match["which"]]
-    if match["weekday"]:
-        wanted = _index(WEEKDAYS, match["weekday"])
-        days = [day for day in days[:2] if day.weekday() == wanted] or days
-    return _with_weekday(match, days[:1], today)
-
-
-def _next_weekday(today: date, word: str) -> date:
-    return today + timedelta((_index(WEEKDAYS, word) - today.weekday() - 1) % 7 + 1)
-
-
-def _length(match: re.Match[str]) -> timedelta:
-    word = (match.groupdict().get("count") or "a").lower()
-    count = {"a": 1, "a couple of": 2}.get(word) or int(word)
-    return timedelta(count * _UNITS[(match["unit"] or "day").lower()])
-
-
-def _offset(match: re.Match[str], today: date, _: date | None) -> list[date]:
-    base = (match.groupdict().get("base") or "now").lower()
-    if base == "tomorrow":
-        today += timedelta(1)
-    elif base not in ("now", "today"):
-        today = _next_weekday(today, base)
-    return [today + _length(match)]
-
-
-def _weekday_in_weeks(match: re.Match[str], today: date, _: date | None) -> list[date]:
-    then = today + _length(match)
-    return [then + timedelta(_index(WEEKDAYS, match["weekday"]) - then.weekday())]
-
-
-def _unclear(_match: re.Match[str], _today: date, _: date | None) -> list[date]:
+def _date_beside(weekday: re.Match[str], dated: list[_Dated]) -> list[date]:
+    """In "Sunday, 9/2" and "May 5th, which is a Sunday" the weekday only describes the date."""
+    wanted = weekday_number(weekday["weekday"])
+    for other in dated:
+        gap = _gap(_Dated(*weekday.span(), None), other, weekday.string)
+        if search(r"^[ ,.]*(?:on |(?:which is |that's )?(?:an? )?)$", gap):
+            return [day for day in other.days or () if day.weekday() == wanted]
     return []
 
 
-def _weekday(match: re.Match[str], today: date, current: date | None) -> list[date]:
-    wanted = _index(WEEKDAYS, match["weekday"])
-    coming = _next_weekday(today, match["weekday"])
-    this_week = today + timedelta(wanted - today.weekday())
-    if search("after next", match[0]):
-        return [coming + timedelta(7)]
-    if search("next week", match[0]):
-        return [this_week + timedelta(7)]
-    if search("last", match[0]):
-        return [this_week - timedelta(7 * (this_week >= today))]
-    if search("next", match[0]):
-        # Speakers disagree on "next Friday" said on a Monday, but nobody means tomorrow by it.
-        return [day for day in (coming, this_week + timedelta(7)) if (day - today).days > 1]
-    if search("this", match[0]):
-        return [today if this_week == today else coming]
-    if current and (current - today).days > 7:
-        return [max(coming, current + timedelta(wanted - current.weekday()))]
-    return [coming]
+def _stepped(day: _Dated, text: str) -> _Dated:
+    """As in "the day before Friday", "a week tomorrow" and "Tuesday fortnight"."""
+    near = bool(search(_NEAR_DAY, text[day.start : day.end]))
+    weeks = search(r"^ (?:(week)|fortnight)\b(?! (?:of|after|before)\b)", text[day.end :])
+    if near and weeks:
+        day = _moved(day, day.start, relativedelta(weeks=1 if weeks[1] else 2))
+        day = replace(day, end=day.end + weeks.end())
+    while further := _one_step(day, text) or _by_length(day, text, near):
+        day, near = further, False
+    return day
 
 
-def _weekday_of_month(match: re.Match[str], today: date, _: date | None) -> list[date]:
-    ahead = int((match["which"] or "").lower() == "next")
-    if match["month"]:
-        ahead = (_index(MONTHS, match["month"]) + 1 - today.month) % 12
-    year, month = divmod(today.year * 12 + today.month - 1 + ahead, 12)
-    days = _valid(*((year, month + 1, day) for day in range(1, 32)))
-    days = [day for day in days if day.weekday() == _index(WEEKDAYS, match["weekday"])]
-    return [days[int(match["place"][0]) - 1 if match["place"][0].isdigit() else -1]]
+def _moved(day: _Dated, start: int, step: relativedelta | None) -> _Dated:
+    if step is None or day.days is None or any(not 1800 < d.year < 2500 for d in day.days):
+        return _Dated(start, day.end, None)
+    return _Dated(start, day.end, [each + step for each in day.days])
 
 
-def _weekend(match: re.Match[str], today: date, _: date | None) -> list[date]:
-    saturday = today + timedelta(5 - today.weekday() + 7 * bool(search("next", match[0])))
-    return [day for day in (saturday, saturday + timedelta(1)) if day >= today]
+def _one_step(day: _Dated, text: str) -> _Dated | None:
+    way = search(_WAY, text[: day.start])
+    step = way and not way["onward"] and search(_ONE_STEP, text[: way.start()])
+    if not way or not step:
+        return None
+    sign = -1 if way["back"] else 1
+    if not step["weekday"]:
+        return _moved(day, step.start(), relativedelta(days=sign))
+    weeks = timedelta(7 * (int(step["place"] or 1) - 1) * sign)
+    back = timedelta(8 if way["back"] else 0)
+    days = day.days and [weekday_after(each - back, step["weekday"]) + weeks for each in day.days]
+    return _Dated(step.start(), day.end, days)
 
 
-def _days_ahead(count: int) -> Reader:
-    return lambda _match, today, _: [today + timedelta(count)]
+def _by_length(day: _Dated, text: str, near: bool) -> _Dated | None:
+    way = search(_WAY, text[: day.start])
+    length = length_ending(text, way.start() if way else day.start - 1)
+    if not length or length.unit < DAY:
+        return None
+    loose = not way or bool(search(" on ", way[0]))  # "a week tomorrow", "a week on Friday"
+    if loose and not (near and length.unit >= WEEK):
+        return None
+    step, lead = step_of(length), search(r"\b(?:(for|stay|staying)|in) $", text[: length.start])
+    if lead and lead[1] and (not way or way["onward"]):
+        # "For three days from the 12th" is a stay, and from Friday it may be one.
+        if not near:
+            return None
+        if length.unit == DAY and step and day.days and not search("^today", text[day.start :]):
+            return replace(day, start=length.start, days=[*day.days, day.days[0] + step])
+    start = lead.start() if lead and not lead[1] else length.start
+    return _moved(day, start, -step if step and way and way["back"] else step)
 
 
-def _yearly(month: int, day: int) -> Reader:
-    return lambda _match, today, _: _coming(today, month, day)
-
-
-_PATTERNS: tuple[tuple[str, Reader], ...] = (
-    # "The Friday after Easter" and "a Friday in April" are not the coming Friday.
-    (
-        rf"\b(?<!last )(?<!\d(?:st|nd|rd|th) ){_FULL_WEEKDAY} (?:in {_MONTH}(?! (?:the )?\d)|"
-        r"(?:after|before) (?:easter|christmas|thanksgiving|new year\S*|that|the \d\d?[a-z]{2})"
-        r"(?: day| eve)?\b)",
-        _unclear,
-    ),
-    (rf"\b(?P<weekday>{_FULL_WEEKDAY}),? in {_COUNT}\b(?:'? time)?", _weekday_in_weeks),
-    (r"\b(20\d\d)[/.-](\d\d?)[/.-](\d\d?)\b", _year_first),
-    (r"(?<![\d/.-])(\d\d?)[/.-](\d\d?)[/.-](20\d\d|\d\d)\b(?![.-]\d)", _figures),
-    (r"(?<![\d/])(\d\d?)/(\d\d?)()\b", _figures),
-    # In "for 4 May 11" the day is the number after the month.
-    (rf"{_LEAD}{_NO_DAY_BEFORE}{_MONTH},? (?:the )?{_DAY}{_NOT_A_DAY}{_YEAR}", _named_month),
-    (rf"{_LEAD}{_DAY} (?:day )?(?:of )?{_MONTH}(?! (?:i|be|have)\b){_YEAR}", _named_month),
-    (
-        rf"\b(?:in )?{_COUNT} (?:from|after|on) (?P<base>now|today|tomorrow|{_FULL_WEEKDAY})\b",
-        _offset,
-    ),
-    (rf"\b(?:in|after) (?:about )?{_COUNT}\b(?:'? time)?", _offset),
-    (rf"\b(?P<base>today|tomorrow|{_FULL_WEEKDAY}) (?P<unit>week|fortnight)\b", _offset),
-    (
-        rf"{_LEAD}(?<!\ba )(?<!\b1 )(?<!my )(?P<day>\d\d?)(?:st|nd|rd|th)\b{_NOT_A_DATE}"
-        r"(?: of (?P<which>this|next) month)?",
-        _day_of_month,
-    ),
-    (
-        rf"\b(?:the )?(?P<place>last|[1-4](?:st|nd|rd|th)) (?P<weekday>{_FULL_WEEKDAY}) (?:of|in) "
-        rf"(?:(?P<which>the|this|next) month|{_MONTH})",
-        _weekday_of_month,
-    ),
-    (r"\b(?:tomm?orr?ow|tmrw?)\b", _days_ahead(1)),
-    (r"\b(?:today|toni(?:ght|te)|this (?:morning|afternoon|evening|lunchtime))\b", _days_ahead(0)),
-    (r"\byesterday\b", _days_ahead(-1)),
-    (r"\bchristmas eve\b", _yearly(12, 24)),
-    (r"\bchristmas day\b", _yearly(12, 25)),
-    (r"\bnew year'?s eve\b", _yearly(12, 31)),
-    (r"\bnew year'?s day\b", _yearly(1, 1)),
-    (r"\bvalentine'?s(?: day)?\b", _yearly(2, 14)),
-    (
-        r"\b(?:(?:this coming|this|next week,?(?: on)?|next|last) )?"
-        rf"(?P<weekday>{_FULL_WEEKDAY}|(?:(?<=on )|(?<=this )|(?<=next )|(?<=for )|^){_WEEKDAY})"
-        r"(?:'?s)?\b(?:,? (?:of )?(?:next week|this week|after next))?",
-        _weekday,
-    ),
-    (r"\b(?:this|the|next) weekend\b", _weekend),
-)
+def _counted_from_today(text: str, today: date) -> Iterator[_Dated]:
+    for length in find_lengths(text):
+        span = from_now(length, text)
+        if span and (length.months or length.seconds >= DAY):
+            yield _moved(_Dated(*span, [today]), span[0], step_of(length))
