@@ -3,12 +3,15 @@
 import logging
 import threading
 import uuid
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 
 from appliance.actions.command import run_command
+from appliance.actions.expected import expected_of
 from appliance.actions.ledger import Ledger, UnrecordedError
-from appliance.actions.replies import Reply, payload, result_of
+from appliance.actions.replies import judge, payload
 from appliance.actions.web import send_request
 from appliance.dialogue.protocol import Commit, Effect, Event, Keep, Record, Restored, Result, Run
 from appliance.paths import data_folder
@@ -20,11 +23,41 @@ log = logging.getLogger(__name__)
 RECORDS_FILE = "records.sqlite"
 
 
+@dataclass
+class _Job:
+    """A Commit or a Run on its way. It has the settings of its time, which a reload may replace."""
+
+    request: Commit | Run
+    settings: Settings
+    key: str = field(default_factory=lambda: str(uuid.uuid4()))
+    recorded: bool = False
+    answered: bool = False
+
+    @property
+    def record(self) -> Record:
+        if isinstance(request := self.request, Commit):
+            return request.record
+        form = request.recorded_as or request.action
+        return Record(request.id, request.at, form, request.action, "running", request.arguments)
+
+    @property
+    def action(self) -> Action:
+        return self.settings.actions.get(self.record.action, Action())
+
+    @property
+    def is_row(self) -> bool:
+        return not (self.action.command or self.action.url)
+
+    @property
+    def calls_for_help(self) -> bool:
+        return isinstance(self.request, Run) and bool(self.request.recorded_as)
+
+
 class Clerk:
     def __init__(self, settings: Settings, post: Callable[[Event], None], rehearse: bool) -> None:
         """A rehearsal stores nothing and runs only read-only actions; the rest just succeed."""
         self.committed: list[dict[str, object]] = []  # in a rehearsal
-        self._actions = settings.actions
+        self._settings = settings
         self._post = post
         self._rehearse = rehearse
         self._ledger = Ledger(None if rehearse else data_folder() / RECORDS_FILE, post)
@@ -34,6 +67,8 @@ class Clerk:
         # Writes keep their order on one thread, and never queue behind a slow action.
         self._writer = ThreadPoolExecutor(1, "records")
         self._runners = ThreadPoolExecutor(4, "action")
+        self._callers = ThreadPoolExecutor(2, "help")
+        self._calls: deque[Commit | Run] = deque(maxlen=100)
         self._pending = 0
         self._idle = threading.Condition()
 
@@ -42,16 +77,21 @@ class Clerk:
         """The disk has refused something, which is held until `retry` gets it stored."""
         return self._ledger.behind
 
+    @property
+    def loss(self) -> str:
+        """What to tell the operator, if the records were taken away during this run."""
+        return self._ledger.file.loss
+
     def resume(self) -> list[Event]:
         """What to step at start."""
         return [self._restored]
 
     def reconfigure(self, settings: Settings) -> None:
-        self._actions = settings.actions
+        self._settings = settings
 
     def retry(self) -> None:
-        """Store what the disk has refused so far, if there is any. Never blocks."""
-        if self.behind and not self._pending:
+        """Store what the disk has refused so far, and see that the file is whole. Never blocks."""
+        if (self.behind or self._ledger.file.is_open) and not self._pending:
             self._submit(self._writer, self._ledger.catch_up)
 
     def carry_out(self, effect: Effect) -> None:
@@ -60,9 +100,11 @@ class Clerk:
             self._kept = effect
             self._submit(self._writer, lambda: self._ledger.keep(effect))
         elif isinstance(effect, Commit | Run):
-            # Looked up now, since the settings may be reloaded before its turn comes.
-            action = self._actions.get(_record_of(effect).action, Action())
-            self._submit(self._writer, lambda: self._begin(effect, action))
+            job = _Job(effect, self._settings)
+            if job.calls_for_help and not (job.is_row or self._rehearse):
+                self._call_for_help(job)
+            else:
+                self._submit(self._writer, lambda: self._begin(job), job)
 
     def settle(self) -> None:
         """Wait until every result has been posted."""
@@ -73,63 +115,80 @@ class Clerk:
         self.settle()
         self.retry()
         self._runners.shutdown()
+        self._callers.shutdown()
         self._writer.submit(self._ledger.close)
         self._writer.shutdown()
 
-    def _submit(self, executor: ThreadPoolExecutor, job: Callable[[], None]) -> None:
+    def _submit(
+        self, executor: ThreadPoolExecutor, work: Callable[[], None], job: _Job | None = None
+    ) -> None:
+        """Whatever goes wrong in the work, the job's visitor is waiting to be told."""
         with self._idle:
             self._pending += 1
-        executor.submit(job).add_done_callback(self._finished)
-
-    def _finished(self, job: Future[None]) -> None:
-        if error := job.exception():
-            log.error("cannot keep records: %s", type(error).__name__)
-        with self._idle:
-            self._pending -= 1
-            self._idle.notify_all()
-
-    def _begin(self, request: Commit | Run, action: Action) -> None:
-        record = _record_of(request)
-        is_row = not (action.command or action.url)
-        recorded = is_row or isinstance(request, Commit) or bool(request.recorded_as)
         try:
-            key = self._ledger.begin(record, is_row) if recorded else str(uuid.uuid4())
-            earlier = None if key else self._ledger.outcome(record)
-        except UnrecordedError:
-            # With no record, nothing could keep it from being done twice.
-            return self._post(Result(request, "failed", retry=True))
-        if key is None:
-            return self._post(Result(request, earlier or "unknown"))
+            future = executor.submit(work)
+        except RuntimeError as error:  # no thread can be started
+            future = Future()
+            future.set_exception(error)
+        future.add_done_callback(lambda done: self._finished(done.exception(), job))
+
+    def _finished(self, error: BaseException | None, job: _Job | None) -> None:
+        try:
+            if error is not None and job is not None:
+                self._conclude(job, Result(job.request, "unknown"), type(error).__name__)
+            elif error is not None:
+                log.error("cannot keep records: %s", type(error).__name__)
+        finally:
+            with self._idle:
+                self._pending -= 1
+                self._idle.notify_all()
+
+    def _call_for_help(self, job: _Job) -> None:
+        """It waits neither for the disk nor for other actions: twice is better than never."""
+        if job.request in self._calls:
+            return
+        self._calls.append(job.request)
+        job.recorded = True
+        self._submit(self._writer, lambda: self._ledger.begun(job.record, job.key))
+        self._submit(self._callers, lambda: self._run(job), job)
+
+    def _begin(self, job: _Job) -> None:
+        request, record = job.request, job.record
+        if job.is_row or job.calls_for_help or isinstance(request, Commit):
+            try:
+                if not self._ledger.begin(record, job.is_row, job.key):
+                    return self._answer(job, Result(request, self._ledger.outcome(record)))
+            except UnrecordedError:
+                # With no record, nothing could keep it from being done twice.
+                return self._answer(job, Result(request, "failed", retry=True))
+            job.recorded = True
         if self._rehearse and isinstance(request, Commit):
             self.committed.append(dict(record.arguments))
-        if is_row or (self._rehearse and request.irreversible):
-            return self._post(Result(request, "done"))
-        return self._submit(self._runners, lambda: self._run(request, action, key, recorded))
+        if job.is_row or (self._rehearse and request.irreversible):
+            return self._answer(job, Result(request, "done"))
+        return self._submit(self._runners, lambda: self._run(job), job)
 
-    def _run(self, request: Commit | Run, action: Action, key: str, recorded: bool) -> None:
-        record = _record_of(request)
+    def _run(self, job: _Job) -> None:
+        action, expected = job.action, expected_of(job.request, job.settings)
         perform = run_command if action.command else send_request
-        try:
-            reply = perform(action, payload(action, record.arguments), key)
-        except Exception as error:  # whatever went wrong, the visitor is waiting to be told
-            reply = Reply("unknown", detail=type(error).__name__)
-        result = result_of(request, action, reply)
+        reply = perform(action, payload(action, job.record.arguments), job.key)
+        self._conclude(job, *judge(job.request, action, expected, reply))
+
+    def _conclude(self, job: _Job, result: Result, detail: str) -> None:
         if result.outcome != "done":
-            detail = reply.detail or "its reply is a refusal, or lacks the result"
-            log.warning("action %s: %s: %s", record.action, result.outcome, detail)
+            log.warning("action %s: %s: %s", job.record.action or "row", result.outcome, detail)
 
         def finish() -> None:
             try:
-                if recorded:
-                    self._ledger.finish(record, result.outcome, reply.detail or result.text)
+                if job.recorded:
+                    told = ": ".join(filter(None, (detail, result.text)))
+                    self._ledger.finish(job.record, job.key, result.outcome, told)
             finally:
-                self._post(result)
+                self._answer(job, result)
 
         self._submit(self._writer, finish)
 
-
-def _record_of(request: Commit | Run) -> Record:
-    if isinstance(request, Commit):
-        return request.record
-    form = request.recorded_as or request.action
-    return Record(request.id, request.at, form, request.action, "running", request.arguments)
+    def _answer(self, job: _Job, result: Result) -> None:
+        if not job.answered:
+            job.answered = True
+            self._post(result)

@@ -2,41 +2,49 @@
 
 import logging
 import os
+import select
 import signal
 import subprocess
+import threading
+import time
 from contextlib import suppress
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from appliance.actions.replies import LARGEST_REPLY, Reply
 from appliance.settings.actions import Action
 
 log = logging.getLogger(__name__)
 
+_POLL_SECONDS = 0.01
+_PIPE_BYTES = 1 << 20  # the most that a pipe can hold
+
 
 def run_command(action: Action, payload: bytes, key: str) -> Reply:
-    # Files and not pipes: a child left in the background would hold a pipe open past the limit.
     try:
-        with _file_in_memory() as given, _file_in_memory() as output:
+        with _file_in_memory() as given:
             given.write(payload + b"\n")
             given.seek(0)
             process = subprocess.Popen(
                 action.command,
+                bufsize=0,
                 stdin=given,
-                stdout=output,
+                stdout=subprocess.PIPE,
                 stderr=None if _shows_words() else subprocess.DEVNULL,
                 env={**os.environ, "IDEMPOTENCY_KEY": key},
                 start_new_session=True,
             )
-            code = _wait(process, action.timeout_s)
-            output.seek(0)
-            body = output.read(LARGEST_REPLY)
     except OSError as error:
         return Reply("failed", detail=f"cannot run {action.command[0]}: {error.strerror}")
+    try:
+        body = _output(process, time.monotonic() + action.timeout_s)
+    finally:
+        if (code := process.poll()) is None:
+            _kill(process)
     if code is None:
         return Reply("unknown", detail=f"no result within {action.timeout_s:g} s")
     if code < 0:
         return Reply("unknown", detail=f"killed by signal {-code}")
-    return Reply("failed", detail=f"exit status {code}") if code else Reply("done", body)
+    return Reply("failed", body, f"exit status {code}") if code else Reply("done", body)
 
 
 def _file_in_memory() -> BinaryIO:
@@ -49,12 +57,38 @@ def _shows_words() -> bool:
     return os.isatty(2) or log.isEnabledFor(logging.DEBUG)
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: float) -> int | None:
-    try:
-        return process.wait(seconds)
-    except subprocess.TimeoutExpired:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(1)
-        return None
+def _output(process: subprocess.Popen[bytes], deadline: float) -> bytes:
+    """The start of what it prints. The rest is read and dropped, so that it can run to its end.
+
+    The end is the process's and not the pipe's, which a child in the background may hold open.
+    """
+    assert process.stdout is not None
+    pipe, kept, ended = process.stdout, b"", False
+    waiting = select.poll()
+    waiting.register(pipe, select.POLLIN)
+    while not ended and time.monotonic() < deadline:
+        ended = process.poll() is not None  # before the read, which then gets the last of it
+        if not waiting.poll(0 if ended else _POLL_SECONDS * 1000):
+            continue
+        if not (piece := pipe.read(_PIPE_BYTES)):
+            pipe.close()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(deadline - time.monotonic())
+            return kept
+        kept += piece[: LARGEST_REPLY - len(kept)]
+    threading.Thread(target=_discard, args=[pipe], daemon=True).start()
+    return kept
+
+
+def _discard(pipe: IO[bytes]) -> None:
+    """Closing the pipe would kill a child in the background the next time that it prints."""
+    with pipe:
+        while pipe.read(_PIPE_BYTES):
+            pass
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(1)

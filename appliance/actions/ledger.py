@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from appliance.actions.records import DISK_FAULTS, Records
+from appliance.actions.record_file import RecordFile
+from appliance.actions.records import Records
 from appliance.dialogue.protocol import Keep, Outcome, Record, Restored
 from appliance.errors import ApplianceError
 
@@ -35,19 +36,20 @@ class Ledger:
 
     def __init__(self, path: Path | None, on_late_resume: Callable[[Restored], object]) -> None:
         self.behind = False
-        self._path, self._on_late_resume = path, on_late_resume
+        self._on_late_resume = on_late_resume
         self._reserve = path and path.with_name("reserve")
-        self._records: Records | None = None
+        self.file = RecordFile(path, self._keep_again)
         self._resumed = False
+        self._kept: Keep | None = None
         self._unkept: Keep | None = None
-        self._unfinished: list[tuple[Record, Outcome, str]] = []
+        self._unbegun: list[tuple[Record, str]] = []
+        self._unfinished: list[tuple[Record, str, Outcome, str]] = []
 
     def resume(self) -> Restored:
         """What the last run left. If that cannot be had yet, it goes to `on_late_resume`."""
         try:
-            self._records = Records(self._path)
-            restored = self._records.recover()
-        except DISK_FAULTS as error:
+            restored = self.file.use(Records.recover)
+        except (OSError, sqlite3.Error) as error:
             self._fall_behind(error)
             return Restored()
         self._resumed = True
@@ -59,13 +61,13 @@ class Ledger:
         self._unkept = replace(keep, closed=(*held, *keep.closed)[-_MOST_HELD:])
         self.catch_up()
 
-    def begin(self, record: Record, is_the_action: bool) -> str | None:
+    def begin(self, record: Record, is_the_action: bool, key: str) -> str | None:
         """As `Records.begin`. Raises UnrecordedError."""
         with contextlib.suppress(UnrecordedError):
-            return self._use(lambda records: records.begin(record, is_the_action))
+            return self._use(lambda records: records.begin(record, is_the_action, key))
         self._draw_on_reserve()
         try:
-            return self._use(lambda records: records.begin(record, is_the_action))
+            return self._use(lambda records: records.begin(record, is_the_action, key))
         except UnrecordedError:
             log.error("action %s: not done, since it cannot be recorded", record.action or "row")
             raise
@@ -73,42 +75,52 @@ class Ledger:
     def outcome(self, record: Record) -> Outcome:
         return self._use(lambda records: records.outcome(record))
 
-    def finish(self, record: Record, outcome: Outcome, detail: str) -> None:
-        self._unfinished.append((record, outcome, detail))
+    def begun(self, record: Record, key: str) -> None:
+        """For a call for help, which does not wait for the disk."""
+        self._unbegun.append((record, key))
+        self.catch_up()
+
+    def finish(self, record: Record, key: str, outcome: Outcome, detail: str) -> None:
+        self._unfinished.append((record, key, outcome, detail))
         self.catch_up()
 
     def catch_up(self) -> None:
+        """With nothing held it writes nothing, and only sees that the file is still whole."""
         with contextlib.suppress(UnrecordedError):
             self._use(self._write_what_is_held)
+            self._kept = self._unkept or self._kept
+            self._unkept, self._unbegun, self._unfinished = None, [], []
             if self.behind:
                 self.behind = False
                 self._fill_reserve()
 
     def close(self) -> None:
-        if self._records is not None:
-            self._records.close()
-        self._records = None
+        self.file.close()
 
     def _write_what_is_held(self, records: Records) -> None:
-        while self._unfinished:
-            records.finish(*self._unfinished[0])
-            del self._unfinished[0]
+        for record, key in self._unbegun:
+            records.begin(record, False, key)
+        for unfinished in self._unfinished:
+            records.finish(*unfinished)
         if self._unkept is not None:
             records.keep(self._unkept)
-            self._unkept = None
+
+    def _keep_again(self) -> None:
+        """A new file needs the open drafts and the timers."""
+        if self._unkept is None and self._kept is not None:
+            self._unkept = replace(self._kept, closed=())
 
     def _use(self, work: Callable[[Records], T]) -> T:
         try:
-            self._records = self._records or Records(self._path)
             if not self._resumed:
-                self._resume_late(self._records)
-            return work(self._records)
+                self._resume_late()
+            return self.file.use(work)
         except (OSError, sqlite3.Error, ApplianceError) as error:
             self._fall_behind(error)
             raise UnrecordedError from error
 
-    def _resume_late(self, records: Records) -> None:
-        restored, self._resumed = records.recover(), True
+    def _resume_late(self) -> None:
+        restored, self._resumed = self.file.use(Records.recover), True
         if restored != Restored():
             started_since = self._unkept.timers if self._unkept else ()
             self._on_late_resume(replace(restored, timers=restored.timers + started_since))

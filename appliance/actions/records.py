@@ -4,6 +4,8 @@ import json
 import os
 import sqlite3
 import uuid
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +14,6 @@ from appliance.dialogue.protocol import Keep, Outcome, Record, Restored, Timer
 from appliance.errors import ApplianceError
 
 FORMAT = 1
-DISK_FAULTS = (OSError, sqlite3.OperationalError)  # these may pass, unlike a damaged file
 
 _SCHEMA = f"""
 BEGIN;
@@ -46,25 +47,20 @@ _COLUMNS = (
 _SAVE = (
     f"INSERT INTO records ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))}) "
     f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _COLUMNS)} "
-    "WHERE idempotency_key IS NULL"
+    "WHERE idempotency_key IS NULL OR idempotency_key = excluded.idempotency_key"
 )
 
 
 class Records:
     def __init__(self, path: Path | None) -> None:
-        """With no path, nothing is stored. Raises one of DISK_FAULTS if the disk refuses."""
-        if path:
-            path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+        """With no path, nothing is stored. Raises OSError or sqlite3.Error."""
+        self.inode = _create(path) if path else None  # taken first, as it may go at any moment
         self._database = sqlite3.connect(path or ":memory:", check_same_thread=False)
         try:
             self._prepare(path)
-        except DISK_FAULTS:
+        except BaseException:
             self.close()
             raise
-        except sqlite3.Error as error:
-            cure = "check the disk, or move the file away"
-            raise ApplianceError(f"cannot keep records in {path}: {error}: {cure}") from None
 
     def _prepare(self, path: Path | None) -> None:
         (version,) = self._database.execute("PRAGMA user_version").fetchone()
@@ -75,6 +71,7 @@ class Records:
         self._database.execute("PRAGMA synchronous = FULL")
         if version == 0:
             self._database.executescript(_SCHEMA)
+        self._database.execute("SELECT * FROM timers").fetchall()  # the first read makes the log
 
     def recover(self) -> Restored:
         """Close what the last run left open. An action that had begun is never run again."""
@@ -106,9 +103,9 @@ class Records:
             rows = [(timer.name, timer.seconds, timer.due) for timer in keep.timers]
             database.executemany("INSERT INTO timers VALUES (?, ?, ?)", rows)
 
-    def begin(self, record: Record, is_the_action: bool) -> str | None:
-        """Put it on the disk before anything is done. Returns its key, or None the second time."""
-        key = str(uuid.uuid4())
+    def begin(self, record: Record, is_the_action: bool, key: str = "") -> str | None:
+        """Put it on the disk before anything is done. Returns its key; None if it has another."""
+        key = key or str(uuid.uuid4())
         if is_the_action:
             row = _row(replace(record, status="done", secrets=()), live=False, key=key)
         else:
@@ -116,8 +113,9 @@ class Records:
         with self._database as database:
             return key if database.execute(_SAVE, row).rowcount else None
 
-    def finish(self, record: Record, outcome: Outcome, detail: str) -> None:
+    def finish(self, record: Record, key: str, outcome: Outcome, detail: str) -> None:
         with self._database as database:
+            database.execute(_SAVE, _row(record, live=False, key=key))  # the file may be a new one
             database.execute(
                 "UPDATE records SET status = ?, detail = ?, live = 0 WHERE id = ?",
                 (outcome, detail, record.id),
@@ -128,8 +126,36 @@ class Records:
         (status,) = self._database.execute(query, [record.id]).fetchone()
         return "done" if status == "done" else "failed" if status == "failed" else "unknown"
 
+    def adopt(
+        self, records: Iterable[Sequence[object]], timers: Iterable[Sequence[object]]
+    ) -> None:
+        """Take in the rows of another file."""
+        with self._database as database:
+            for table, rows in ("records", records), ("timers", timers):
+                for row in rows:
+                    places = ", ".join("?" * len(row))
+                    database.execute(f"INSERT OR IGNORE INTO {table} VALUES ({places})", row)
+
+    def empty_the_log(self) -> bool:
+        """Returns whether every row is now in the main file. A reader can prevent that."""
+        _, logged, moved = self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        return bool(logged == moved)
+
+    def copy_to(self, path: Path) -> None:
+        _create(path)
+        with closing(sqlite3.connect(path)) as copy:
+            self._database.backup(copy)
+
     def close(self) -> None:
         self._database.close()
+
+
+def _create(path: Path) -> int:
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    # Closing any descriptor of a file would drop the locks that SQLite holds on it.
+    with suppress(FileExistsError):
+        os.close(os.open(path.resolve(), os.O_CREAT | os.O_EXCL, 0o600))
+    return path.stat().st_ino
 
 
 def _row(record: Record, live: bool, key: str | None = None) -> tuple[object, ...]:

@@ -40,10 +40,16 @@ def send_request(action: Action, payload: bytes, key: str) -> Reply:
             limit.cancel()
     if time.monotonic() >= deadline:
         return Reply("unknown", detail=f"no whole reply within {action.timeout_s:g} s")
-    if 200 <= response.status < 300:
-        return Reply("done", content)
-    refused = 400 <= response.status < 500
-    return Reply("failed" if refused else "unknown", detail=f"HTTP status {response.status}")
+    status = f"HTTP status {response.status}"
+    # A read of a given size does not complain when the connection ends before the body does.
+    is_cut = bool(response.length) and len(content) < LARGEST_REPLY
+    if 400 <= response.status < 500:
+        return Reply("failed", b"" if is_cut else content, status)
+    if is_cut:
+        return Reply("unknown", detail=f"{status}, but the reply broke off")
+    return (
+        Reply("done", content) if 200 <= response.status < 300 else Reply("unknown", detail=status)
+    )
 
 
 def _headers(action: Action, key: str) -> dict[str, str]:

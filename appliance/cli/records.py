@@ -12,7 +12,8 @@ from appliance.cli.options import config_path_option
 from appliance.control.client import NoAnswer, config_in_use
 from appliance.errors import ApplianceError
 from appliance.inspection import record_views as views
-from appliance.inspection.records import STATUSES, Choice, Row, record_book
+from appliance.inspection.records import SET_ASIDE, STATUSES, Choice, Row, record_book
+from appliance.paths import data_folder
 from appliance.period import period, period_options
 from appliance.terminal import hanging, json_line
 
@@ -111,6 +112,12 @@ def command(
                 click.echo(f"The newest {last or _LISTED} of {total}: -n shows more.", err=True)
         else:
             click.echo("No records match." if any(filters.values()) else "No records yet.")
+    _warn_of_damaged_files("some records may be only in {}, which was damaged and set aside")
+
+
+def _warn_of_damaged_files(warning: str) -> None:
+    for path in sorted(data_folder().glob(SET_ASIDE)):
+        click.echo(hanging("Warning: ", warning.format(path)), err=True)
 
 
 def _print_list(rows: Iterable[Row]) -> None:
@@ -175,6 +182,7 @@ def delete(
     if not traceless:
         cure = "another program has the file open, so traces remain: run this again when it is done"
         click.echo(hanging("Warning: ", cure), err=True)
+    _warn_of_damaged_files("{} was set aside with copies of records, and is not touched")
 
 
 def _records(count: int) -> str:

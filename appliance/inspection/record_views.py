@@ -14,6 +14,7 @@ from appliance.inspection.records import Row
 from appliance.terminal import printable, short_id, table
 
 _SECRET = "[secret]"
+_NEVER_SECRET = {"stated_restrictions": True}  # it is no slot, and staff must see an allergy
 _ADVICE = {
     "unknown": "It may or may not have been done. Look for its key at the other end.",
     "frozen": "It was not confirmed, and nothing was done.",
@@ -47,7 +48,7 @@ def secret_masker(config: Path | None) -> Callable[[Row], Row]:
     def mask(row: Row) -> Row:
         # A slot that the settings no longer have may be the secret that its visitor gave.
         otherwise = not any(_SECRET in words for words in row["visitor_said"])
-        is_open = open_slots.get(row["form"], {})
+        is_open = _NEVER_SECRET | open_slots.get(row["form"], {})
         hidden = {name: _SECRET for name in row["arguments"] if not is_open.get(name, otherwise)}
         return row | {"arguments": row["arguments"] | hidden}
 

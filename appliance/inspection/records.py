@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from appliance.control.client import is_running
 from appliance.errors import ApplianceError
-from appliance.journal.file import read_only_address
+from appliance.journal.file import is_damage, read_only_address
 from appliance.paths import data_folder
 from appliance.period import Period
 from appliance.terminal import moment, short_id
@@ -19,6 +19,7 @@ from appliance.terminal import moment, short_id
 Row = dict[str, Any]
 
 FILE = "records.sqlite"
+SET_ASIDE = "records.damaged-*.sqlite"
 NEWEST_FORMAT = 1
 STATUSES = (
     *("committed", "frozen", "abandoned", "unknown", "failed"),
@@ -122,6 +123,7 @@ def record_book(writable: bool = False) -> Iterator[RecordBook]:
             sqlite3.connect(address, uri=True, isolation_level=None)
         ) as database:
             database.row_factory = sqlite3.Row
+            database.text_factory = lambda text: text.decode(errors="replace")
             database.create_function("short_id", 1, short_id)
             if not writable:
                 database.execute("BEGIN")
@@ -131,6 +133,8 @@ def record_book(writable: bool = False) -> Iterator[RecordBook]:
                     f"{path} was written by a later release: upgrade the appliance"
                 )
             yield RecordBook(database if version else None)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, json.JSONDecodeError) as error:
         cure = "check the disk" if os.access(path, os.R_OK) else "run this with sudo"
+        if isinstance(error, json.JSONDecodeError) or is_damage(error):
+            cure = "restart the service, which sets a damaged file aside and keeps what it can read"
         raise ApplianceError(f"cannot use the records in {path} ({error}): {cure}") from None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from appliance.actions import Clerk
+from appliance.actions.damage import set_aside_in
 from appliance.board import Controls
 from appliance.floor.machine import State
 from appliance.journal.writer import Journal
@@ -24,6 +25,10 @@ from appliance.settings.needs import needed
 _FAULTS = {"fault", "warning", "audio lost", "worker lost"}
 _BAD_CONDITIONS = {"zeros", "hum", "full", "read-only"}
 _UNRECORDED = "the records cannot be written: check `dmesg` for a failing SD card"
+_DAMAGED = (
+    "the records were damaged, and some may be missing: the old file is kept as {}; "
+    "move it out of that folder once you have dealt with it"
+)
 _DEMOTED = "the audio thread overran and has lost real-time priority: raise [audio] latency_ms"
 
 
@@ -114,12 +119,14 @@ class Status:
             found.append(("disk", disk.complaint(self.surroundings.folder)))
         elif self.clerk.behind:
             found.append(("disk", _UNRECORDED))
+        found += [("records", _DAMAGED.format(f)) for f in set_aside_in(self.surroundings.folder)]
         found += [("board", problem) for problem in self.controls.problems]
         return [(kind, text) for kind, text in found if text]
 
     def warnings(self) -> list[tuple[str, str]]:
         clock, disk = self.surroundings.clock, self.surroundings.disk
         found = [("clock", "" if clock.trusted else clock.why), ("journal", self.journal.problem)]
+        found.append(("records", self.clerk.loss))
         if disk.condition == "low":
             found.append(("disk", disk.complaint(self.surroundings.folder)))
         if self._microphone_condition in ("zeros", "hum") and not self.deaf:

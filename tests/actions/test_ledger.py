@@ -10,7 +10,7 @@ from datetime import datetime
 import pytest
 
 from appliance.actions import Clerk
-from appliance.dialogue.protocol import Commit, Keep, Record, Restored, Timer
+from appliance.dialogue.protocol import Commit, Keep, Record, Restored, Run, Timer
 from appliance.paths import data_folder
 from appliance.settings import Settings
 
@@ -108,3 +108,30 @@ def test_a_commands_complaints_stay_out_of_the_system_log(start, posted, capfd):
     do(start(command=["sh", "-c", "cat >&2; false"]), COMMIT)
     assert posted[0].outcome == "failed"
     assert "Ann" not in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("kind", ["emergency", "handover"])
+def test_a_call_for_help_runs_unrecorded_and_once_and_is_stored_later(
+    start, posted, tmp_path, kind
+):
+    clerk = start(command=["mkdir", f"{tmp_path}/ran"])
+    call = Run("1", DRAFT.at, "act", {"text": "Help"}, True, kind)
+    with contextlib.closing(sqlite3.connect(data_folder() / "records.sqlite")) as other:
+        other.execute(
+            "CREATE TRIGGER refuse BEFORE INSERT ON records BEGIN SELECT RAISE(FAIL, 'full'); END"
+        )
+        do(clerk, call, call)
+        assert ([result.outcome for result in posted], clerk.behind) == (["done"], True)
+        assert (tmp_path / "ran").exists()
+        other.execute("DROP TRIGGER refuse")
+        do(clerk)
+        assert other.execute("SELECT form, status FROM records").fetchall() == [(kind, "done")]
+
+
+def test_a_call_for_help_runs_when_the_records_never_opened(start, posted):
+    (data_folder() / "records.sqlite").mkdir()
+    do(
+        start(command=["cat"], result="text"),
+        Run("1", DRAFT.at, "act", {"text": "Help"}, True, "emergency"),
+    )
+    assert (posted[0].outcome, posted[0].text) == ("done", "Help")

@@ -7,11 +7,11 @@ from datetime import datetime
 
 import pytest
 
-from appliance.actions import records
+from appliance.actions import damage, records
 from appliance.actions.clerk import RECORDS_FILE
 from appliance.dialogue.protocol import Keep, Record
 from appliance.dialogue.secrets import SECRET
-from appliance.inspection.records import NEWEST_FORMAT
+from appliance.inspection.records import NEWEST_FORMAT, SET_ASIDE
 from appliance.paths import data_folder
 from appliance.terminal import short_id
 
@@ -42,7 +42,7 @@ def listed(appliance):
 
 
 def test_it_reads_the_format_that_is_written():
-    assert NEWEST_FORMAT == records.FORMAT
+    assert (NEWEST_FORMAT, SET_ASIDE) == (records.FORMAT, damage.SET_ASIDE)
 
 
 def test_with_no_file_there_are_no_records(appliance, listed):
@@ -94,6 +94,30 @@ def test_a_secret_stays_hidden_when_its_settings_are_not_found(book, listed):
     book.begin(replace(record(6, pin="7396"), visitor_said=(SECRET,)), is_the_action=True)
     first, *_, last = listed(column="arguments")
     assert (first["name"], last["pin"]) == ("José", SECRET)
+
+
+def test_a_restriction_that_only_some_rows_have_is_shown_everywhere(book, appliance):
+    allergic = record(6, pin="7396", stated_restrictions="allergic to soy")
+    book.begin(replace(allergic, visitor_said=(SECRET,)), is_the_action=True)
+    for words in [], ["--json"], ["show", "id6"]:
+        shown = " ".join(appliance("records", *words).stdout.split())
+        assert "allergic to soy" in shown and "7396" not in shown
+    exported = csv.DictReader(io.StringIO(appliance("records", "--csv").stdout))
+    assert [row["stated_restrictions"] for row in exported] == [""] * 5 + ["allergic to soy"]
+
+
+def test_an_emergency_is_listed_under_its_own_name(book, appliance):
+    book.begin(replace(record(6, action="bell", text="fire"), form="emergency"), False)
+    _, line = appliance("records", "--form", "emergency").stdout.splitlines()
+    assert line.split()[-2:] == ["emergency", "text=fire"]
+
+
+def test_damage_is_named_and_so_is_a_file_that_was_set_aside(appliance):
+    (data_folder() / RECORDS_FILE).write_bytes(b"\xff" * 8192)
+    assert "sets a damaged file aside" in " ".join(appliance("records").stderr.split())
+    aside = (data_folder() / RECORDS_FILE).rename(damage.free_name(data_folder() / RECORDS_FILE))
+    for words in ["--json"], ["delete", "--all", "--yes"]:
+        assert aside.name in "".join(appliance("records", *words).stderr.split())
 
 
 def test_nothing_is_deleted_unless_the_operator_says_so(book, appliance, listed):

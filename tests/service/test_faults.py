@@ -8,6 +8,8 @@ import psutil
 import pytest
 from live_appliance import BOOKINGS, committed, is_alive, speech_cache_that_hangs, wait_until
 
+from appliance.actions.damage import set_aside_in
+from appliance.inspection.health import examine
 from appliance.paths import data_folder
 
 PLAIN = '[agent]\nchat = false\nfallback = "Please ask at the desk."\n'
@@ -109,3 +111,34 @@ run_or_die(duplex.run, lambda mic: 1 / 0, print)
     )
     assert done.returncode == os.EX_SOFTWARE
     assert b"ZeroDivisionError" in done.stderr
+
+
+def test_damaged_and_deleted_records_cost_no_later_booking(room, run, visitor):
+    def book():
+        room.say(visitor("I'd like a table for four people."))
+        appliance.expect("reply .*Where")
+        room.say(visitor("Outside, please."))
+        appliance.expect("reply .*Correct")
+        room.say(visitor("Yes, that's right."))
+        appliance.expect("reply .*Booked")
+        assert committed() == [{"people": 4, "place": "outside"}]
+
+    def kinds(found):
+        return [one["kind"] for one in found]
+
+    path = data_folder() / "records.sqlite"
+    path.write_bytes(b"\xff" * 8192)
+    appliance = run(BOOKINGS, "--verbose")
+    appliance.expect("ready")
+    (aside,) = set_aside_in(data_folder())
+    status = examine()
+    assert status["health"] == "degraded" and aside.name in status["problems"][0]["text"]
+    aside.unlink()
+    assert "records" not in kinds(examine()["problems"])
+
+    path.write_bytes(b"")
+    appliance.status(lambda status: "records" in kinds(status["problems"]))
+    wait_until(lambda: path.with_name("records.sqlite-wal").exists())
+    path.unlink()
+    book()
+    assert "records" in kinds(examine()["warnings"])
