@@ -1,4 +1,4 @@
-"""Reads answers and choices from CSV files as spreadsheets save them."""
+"""Reads answers and choices from .xlsx files, and CSV files as spreadsheets save them."""
 
 import csv
 import io
@@ -7,9 +7,13 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from textwrap import shorten
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from appliance.dialogue.loading import workbooks
+from appliance.dialogue.loading.spills import Holds, Row, Spills
 from appliance.errors import ApplianceError
 from appliance.files import read_bytes, text_of
 from appliance.settings.agent import Answer
@@ -17,35 +21,49 @@ from appliance.settings.agent import Answer
 LARGEST_MB = 2
 MOST_ROWS = 5000
 _TITLE_ROWS = 20
+_FORMULA_FAULT = re.compile(r"#(?:REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
+
+
+class _Column(NamedTuple):
+    headings: Sequence[str]
+    holds: Holds
+    needed: bool = True
+
+
+class _Table(NamedTuple):
+    """One way to read the file: a sheet, or the text with one of the delimiters."""
+
+    rows: Iterator[Row]
+    delimiter: str = ""
 
 
 def read_answers(path: Path) -> list[Answer]:
     """Rows with the same `say` are one answer. A cell may hold several wordings."""
     wordings: dict[str, list[str]] = {}
-    lines: dict[str, int] = {}
-    for line, (ask, say) in _rows(path, [("ask", "question"), ("say", "answer")]):
+    places: dict[str, str] = {}
+    columns = _Column(("ask", "question"), "questions"), _Column(("say", "answer"), "sentences")
+    for place, (ask, say) in _rows(path, columns):
         if not (_parts(ask) and say):
             empty = "say" if _parts(ask) else "ask"
-            raise ApplianceError(
-                f"{path}, line {line}: `{empty}` is empty: fill it or drop the row"
-            )
+            raise ApplianceError(f"{place}: `{empty}` is empty: fill it or drop the row")
         say = " ".join(say.split())
         wordings.setdefault(say, []).extend(_parts(ask))
-        lines.setdefault(say, line)
-    return [_answer(path, lines[say], ask, say) for say, ask in wordings.items()]
+        places.setdefault(say, place)
+    return [_answer(places[say], ask, say) for say, ask in wordings.items()]
 
 
-def _answer(path: Path, line: int, ask: list[str], say: str) -> Answer:
+def _answer(place: str, ask: list[str], say: str) -> Answer:
     try:
         return Answer(ask=tuple(dict.fromkeys(ask)), say=say)
     except ValidationError as invalid:
-        raise ApplianceError(f"{path}, line {line}: {invalid.errors()[0]['msg']}") from None
+        raise ApplianceError(f"{place}: {invalid.errors()[0]['msg']}") from None
 
 
 def read_choices(path: Path, column: str) -> dict[str, list[str]]:
     """Each choice with its synonyms."""
     choices: dict[str, list[str]] = {}
-    for _, (value, synonyms) in _rows(path, [(column,)], optional=[("synonyms", "synonym")]):
+    columns = _Column((column,), "names"), _Column(("synonyms",), "names", needed=False)
+    for _, (value, synonyms) in _rows(path, columns):
         if value:
             others = _parts(re.sub("[,;]", "|", synonyms))
             choices.setdefault(" ".join(value.split()), []).extend(others)
@@ -59,8 +77,7 @@ def _parts(cell: str) -> list[str]:
     return [" ".join(part.split()) for part in re.split(r"[|\n\r]", cell) if part.strip()]
 
 
-def _text(path: Path) -> str:
-    text = text_of(read_bytes(path, LARGEST_MB, "leave out what is not needed"), path)
+def _cleaned(text: str) -> str:
     return re.sub("[\u200b\ufeff\x1a]", "", unicodedata.normalize("NFC", text))
 
 
@@ -73,53 +90,76 @@ def _column(row: Sequence[str], names: Sequence[str]) -> int | None:
     return next((index for index, cell in enumerate(row) if _heading(cell) in wanted), None)
 
 
-def _records(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    line = 1
+def _tables(path: Path) -> Iterator[_Table]:
+    content = read_bytes(path, LARGEST_MB, "leave out what is not needed")
+    if workbooks.is_workbook(content):
+        for sheet in workbooks.sheets(path, content):
+            yield _Table(Row(n, [_cleaned(cell).strip() for cell in row]) for n, row in sheet)
+    else:
+        text = _cleaned(text_of(content, path))
+        yield from (_Table(_records(path, text, delimiter), delimiter) for delimiter in ",;\t|")
+
+
+def _records(path: Path, text: str, delimiter: str) -> Iterator[Row]:
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    line, unpaired = 1, text.count('"') % 2
     try:
         for row in reader:
-            if text.count('"') % 2 and reader.line_num > line and _is_last(reader.line_num, text):
+            if unpaired and line < reader.line_num == len(lines):
                 raise csv.Error("a quote is never closed")
-            yield line, [cell.strip() for cell in row]
+            source = "".join(lines[line - 1 : reader.line_num])
+            yield Row(line, [cell.strip() for cell in row], source)
             line = reader.line_num + 1
     except csv.Error as error:
         raise ApplianceError(f"{path}, line {line}: {error}: check its quotes") from None
 
 
-def _is_last(line: int, text: str) -> bool:
-    return line >= len(text.splitlines())
-
-
-def _rows(
-    path: Path, needed: Sequence[Sequence[str]], optional: Sequence[Sequence[str]] = ()
-) -> Iterator[tuple[int, list[str]]]:
-    """The wanted cells of each row below the headings, which also reveal the delimiter."""
-    text = _text(path)
-    for delimiter in ",;\t|":
-        records = _records(path, text, delimiter)
-        for _, header in islice(records, _TITLE_ROWS):
-            if all(_column(header, names) is not None for names in needed):
-                columns = [_column(header, names) for names in (*needed, *optional)]
-                return _body(path, records, header, columns)
-    wanted = " and ".join(f"`{names[0]}`" for names in needed)
+def _rows(path: Path, columns: Sequence[_Column]) -> Iterator[tuple[str, list[str]]]:
+    """Where each row below the headings is, and its wanted cells."""
+    needed = [column for column in columns if column.needed]
+    for table in _tables(path):
+        for header in islice(table.rows, _TITLE_ROWS):
+            if all(_column(header.cells, column.headings) is not None for column in needed):
+                return _body(path, table, header, columns)
+    wanted = " and ".join(f"`{column.headings[0]}`" for column in needed)
     raise ApplianceError(f"{path} has no row of headings with {wanted}: add one at the top")
 
 
-def _has_words(row: list[str]) -> bool:
-    return any(letter.isalnum() for cell in row for letter in cell)
+def _has_words(row: Row) -> bool:
+    return any(letter.isalnum() for cell in row.cells for letter in cell)
 
 
 def _body(
-    path: Path,
-    records: Iterator[tuple[int, list[str]]],
-    header: list[str],
-    columns: list[int | None],
-) -> Iterator[tuple[int, list[str]]]:
-    filled = ((line, row) for line, row in records if _has_words(row) and row != header)
-    for count, (line, row) in enumerate(filled):
-        if count == MOST_ROWS:
-            raise ApplianceError(f"{path} is over the limit of {MOST_ROWS} rows: shorten it")
-        if any(row[len(header) :]):
-            cure = "put quotes around a cell that holds a comma"
-            raise ApplianceError(f"{path}, line {line}: more cells than headings: {cure}")
-        yield line, [row[c] if c is not None and c < len(row) else "" for c in columns]
+    path: Path, table: _Table, header: Row, columns: Sequence[_Column]
+) -> Iterator[tuple[str, list[str]]]:
+    filled = (row for row in table.rows if _has_words(row) and row.cells != header.cells)
+    if len(rows := list(islice(filled, MOST_ROWS + 1))) > MOST_ROWS:
+        raise ApplianceError(f"{path} is over the limit of {MOST_ROWS} rows: shorten it")
+    indexes = [_column(header.cells, column.headings) for column in columns]
+    read = {n: column.holds for n, column in zip(indexes, columns, strict=True) if n is not None}
+    spills = Spills(header, rows, table.delimiter, read) if table.delimiter in (",", ";") else None
+    letters = 0
+    for row in rows:
+        place = f"{path}, {'line' if table.delimiter else 'row'} {row.number}"
+        cells = [row.cell(index) for index in indexes]
+        if table.delimiter and (fault := _misfit(row, header, table.delimiter, spills)):
+            raise ApplianceError(f"{place}: {fault}")
+        if fault := next(filter(_FORMULA_FAULT.fullmatch, cells), ""):
+            raise ApplianceError(f"{place}: a formula gives {fault}: mend it or drop the row")
+        if (letters := letters + sum(map(len, cells))) > LARGEST_MB * 1_000_000:
+            raise ApplianceError(f"{path} is over the limit of {LARGEST_MB} MB of text: shorten it")
+        yield place, cells
+
+
+def _misfit(row: Row, header: Row, delimiter: str, spills: Spills | None) -> str:
+    mark = "semicolon" if delimiter == ";" else "comma"
+    if any(row.cells[len(header.cells) :]):
+        return f"more cells than headings: put quotes around a cell that holds a {mark}"
+    if spills is None or (column := spills.split_column(row)) is None:
+        return ""
+    left, right = (shorten(cell, 60, placeholder="...") for cell in row.cells[column : column + 2])
+    return (
+        f'a {mark} cuts `{header.cells[column]}` short at "{left}", before "{right}": '
+        "put quotes around the whole cell, wherever it ends"
+    )
