@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 PAUSES = " .,;:!?"
 _ALIKE = str.maketrans("\u0250\u00e6\u02cc", "aa\u02c8")  # a weak and a strong a; two stresses
+_LETTER_A = re.compile(r"\bay\b")  # as people respell it; espeak would say "eye"
 
 
 class _Espeak:
@@ -41,6 +42,7 @@ def phonemise(language: str, words: list[str]) -> tuple[str, list[tuple[int, int
     espeak joins and weakens words, so its spaces are no guide. Each word is also read alone, and
     the two readings are aligned.
     """
+    words = [_LETTER_A.sub("eigh", word) for word in words]
     running = _espeak(language, re.sub(r" +(?=[.,;:!?])", "", " ".join(words)))
     alone = [_espeak(language, word.rstrip(PAUSES)) + " " if word else "" for word in words]
     position = [len(running)] * (sum(map(len, alone)) + 1)

@@ -11,12 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from appliance.engines.protocols import Speech, Voice, Word
+from appliance.language.en.aloud.speakable import Speakable
 from appliance.sound import RATE
 
 _FORMAT = 1
 _FULL_SCALE = 32767
 SPARE_BYTES = 50_000_000  # half an hour of speech
 _PRUNE_EVERY = 100  # entries stored
+_reading = Speakable()
 
 
 class CachedVoice:
@@ -68,7 +70,8 @@ class CachedVoice:
                 path.unlink()
 
     def _path(self, clause: str) -> Path:
-        key = repr((_FORMAT, self._identity, clause.split())).encode()
+        # With the reading in the key, a release that reads a clause otherwise retires its sound.
+        key = repr((_FORMAT, self._identity, clause.split(), _reading(clause))).encode()
         return self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npz"
 
     def _load(self, clause: str) -> Speech | None:

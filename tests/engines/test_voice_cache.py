@@ -4,6 +4,7 @@ import pytest
 from appliance.engines import voice_cache
 from appliance.engines.protocols import Speech, Word
 from appliance.engines.voice_cache import CachedVoice
+from appliance.language.en.aloud.speakable import Speakable
 from appliance.sound import RATE
 
 TONE = (0.5 * np.sin(np.arange(RATE * 3 // 2) / 9)).astype(np.float32)
@@ -32,6 +33,14 @@ def test_a_kept_clause_is_not_synthesised_after_a_restart(tmp_path):
     assert_speaks(cached)
     assert voice.calls == 0
     assert_speaks(CachedVoice(voice, tmp_path, "another voice"))
+    assert voice.calls == 1
+
+
+def test_sound_kept_under_another_reading_is_not_played(tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(voice_cache, "_reading", Speakable({"day": "die"}))
+        list(CachedVoice(CountingVoice(), tmp_path, "a").keep("Good day."))
+    assert_speaks(CachedVoice(voice := CountingVoice(), tmp_path, "a"))
     assert voice.calls == 1
 
 

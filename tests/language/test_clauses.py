@@ -23,6 +23,9 @@ def streamed(pieces):
         ["We close at 5 p.m.", "Is that all?"],
         ['She said "go."', "Then J. K. Rowling left."],
         ["Take No. 5 to Main St. and walk."],
+        ["Find us at 9 Mill Dr.", "Parking is free."],
+        ["Ask Dr. Lee at the Main St. Station or at St. Mary's."],
+        ["Allow 20 min.", "Bring a coat."],
         ["That is 5.", "Thanks!"],
     ],
 )
@@ -56,7 +59,11 @@ def test_the_first_clause_comes_after_a_few_tokens(text, first, after_tokens):
 
 
 @pytest.mark.parametrize(
-    "whole", ["Dr. Smith", "$4.50", "9 a.m. Monday", "March 4, 2027", "1,000 km", "(555) 123-4567"]
+    "whole",
+    [
+        *("Dr. Smith", "$4.50", "9 a.m. Monday", "March 4, 2027", "1,000 km", "(555) 123-4567"),
+        *("password: abc123", "code is 4821", "Henry VIII", "on 3/4", "USD 25"),
+    ],
 )
 @pytest.mark.parametrize("cut", [tokens, list])
 def test_what_is_read_together_stays_together(whole, cut):

@@ -1,9 +1,12 @@
+import csv
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from appliance.language.en.aloud.clauses import split_clauses
 from appliance.language.en.aloud.speakable import Speakable
 
 
@@ -30,7 +33,8 @@ def said(text, table=None):
         ("12 Elm Dr., near St. Paul's", "twelve Elm Drive, near Saint Paul's"),
         ("9 a.m. Monday", "nine ay em Monday"),
         ("until 9:05 PM.", "until nine oh five pee em."),
-        ("14:30 or 11:00", "two thirty pee em or eleven o'clock"),
+        ("14:30 or 11:00", "two thirty pee em or eleven ay em"),
+        ("at 11:00", "at eleven o'clock"),
         ("Mon-Fri 9am\u20135pm", "Monday to Friday nine ay em to five pee em"),
         ("I am in the Sun", "I am in the Sun"),
         ("555-0142", "five five five, zero one four two"),
@@ -57,6 +61,44 @@ def test_text_is_said_as_a_person_would(written, spoken):
     assert said(written) == spoken
 
 
+with (Path(__file__).parent / "signs.csv").open(encoding="utf-8") as file:
+    SIGNS = [tuple(row) for row in csv.reader(file)][1:]  # model-written
+
+
+def heard(text):
+    """The words, and the ends of sentences among them."""
+    return re.findall(r"[a-z']+|\.(?= )", text.lower())
+
+
+@pytest.mark.parametrize(("written", "spoken"), SIGNS)
+def test_a_sign_is_read_as_a_person_would(written, spoken):
+    assert heard(" ".join(map(said, split_clauses(written)))) == heard(spoken)
+    assert heard(said(written)) == heard(spoken)
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("The password is 8 characters long.", "is eight characters"),
+        ("The code is 100 characters long.", "one hundred characters"),
+        ("Our login page is example.com/login.", "example dot com"),
+        ("Ring 3 times.", "three times"),
+        ("Version 2.10 is out.", "two point one zero"),
+        ("Soup costs from 14.50.", "fourteen fifty"),
+        ("Use a 5/16 inch key.", "five sixteenths"),
+        ("Go to Flat 2/14.", "two, fourteen"),
+        ("On Monday Dr. Lee is in.", "Doctor Lee"),
+        ("Go via Bury St Edmunds.", "Saint Edmunds"),
+        ("Malcolm X spoke.", "Malcolm X"),
+        ("Max is here.", "Max is"),
+        ("Open 9a.m.-5p.m. daily.", "five pee em daily"),
+        ("Fuel is $3.499/gal.", "three point four nine nine dollars per gallon"),
+    ],
+)
+def test_what_only_looks_like_a_code_a_time_or_a_date_is_not_read_as_one(written, words):
+    assert words in said(written)
+
+
 def test_the_operators_table_comes_first():
     table = {"nguyen": "win", "WiFi": "wee fee", "Du Monde": "doo mond", "IT": "eye tee"}
     assert said("Nguyen's WiFi, at Du Monde.", table) == "win's wee fee, at doo mond."
@@ -64,6 +106,7 @@ def test_the_operators_table_comes_first():
 
 
 PARTS = [*"0123456789$.,:-/#%[]*()'+ ", "am", "St", "March", "\u0663", "\u00bd", "000", " "]
+PARTS += ["password is ", "code ", "rated ", "at ", "€", "<", "Henry ", "II", " hrs", "0/0", "1/0"]
 
 
 @settings(max_examples=400, derandomize=True, deadline=None)
@@ -74,6 +117,6 @@ def test_any_text_gives_plain_letters_for_each_written_word(text):
     assert re.fullmatch(r"[A-Za-z\u00c0-\u024f' .,;:!?-]*", "".join(words))
 
 
-@pytest.mark.parametrize("shape", ["{}", "${}", "{}th", "{}kg", "1.{}", "a{}", "{}/{}"])
+@pytest.mark.parametrize("shape", ["{}", "${}", "{}th", "{}kg", "1.{}", "a{}", "{}/{}", "code {}"])
 def test_a_huge_number_is_still_said(shape):
     assert "nine" in said(shape.replace("{}", "9" * 5000))

@@ -2,7 +2,9 @@
 
 import re
 
-from appliance.language.en.aloud import abbreviations
+from appliance.language.en.aloud.codes import CODE_WORDS, PASSWORD_WORDS
+from appliance.language.en.aloud.short_forms import is_title, may_be_short, stop_ends_sentence
+from appliance.language.en.aloud.tokens import Place, Token, token, word_set
 
 LONGEST = 140  # characters; the voice's first step grows with them, and cannot be cancelled
 SHORTEST_OPENING = 7  # characters: about half a second in which to make the next clause
@@ -11,40 +13,19 @@ _CLOSERS = "\"'\u201d\u2019)]*_`"
 _OPENERS = "\"'\u201c\u2018([*_`"
 _BREATH_MARKS = (",", ";", ":", "\u2014", "\u2013")
 _WORD = re.compile(rf"(\S{{1,{LONGEST}}})(\s*)")
-_DOTTED = re.compile(r"(?:\d[\d:.]*)?(?:[a-z]{1,2}\.){2,}", re.IGNORECASE)
-_MAY_END = {
-    short.lower()
-    for table in (
-        abbreviations.TRAILING,
-        abbreviations.STREETS,
-        abbreviations.UNITS,
-        abbreviations.SHORT_MONTHS,
-        abbreviations.SHORT_WEEKDAYS,
-    )
-    for short in table
-}
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
 
 # A speaker draws breath before these...
-_OPEN_A_PHRASE = _words(
+_OPEN_A_PHRASE = word_set(
     "and but or so because although while when where which who that if unless until with without "
     "for from to in on at by about of as than like into after before is are was were"
 )
 # ...and not after these.
-_LEAN_FORWARD = (_OPEN_A_PHRASE - _words("is are was were")) | _words(
+_LEAN_FORWARD = (_OPEN_A_PHRASE - word_set("is are was were")) | word_set(
     "a an the my your his her its our their this these those some any no every each very most more "
     "i we you he she it they i'm i'd i'll i've it's that's there's here's you're we're there"
 )
-_CLINGING = _words("a an the my your our their of very most")
-_OBJECTS = _words("me you him us them")
-_OPEN_A_SENTENCE = _words(
-    "a an the i i'm i'll we we're you he she it it's they this that there is are do does can "
-    "would will shall what how please if but and so our your"
-)
+_CLINGING = word_set("a an the my your our their of very most")
+_OBJECTS = word_set("me you him us them")
 
 
 def ends_sentence(clause: str) -> bool:
@@ -86,6 +67,7 @@ class ClauseCutter:
         """Where the next clause ends, or 0 while that is not known."""
         wanted, limit = self._lengths()
         best, length = (-1, 0), -1
+        tokens: list[Token] = []
         for count, match in enumerate(_WORD.finditer(self._text), start=1):
             word, space = match.groups()
             after = _WORD.match(self._text, match.end())
@@ -101,11 +83,13 @@ class ClauseCutter:
                 sure = self._hurried and word[-1] in marks and re.fullmatch("[A-Za-z']+.", word)
                 return match.end() if sure else 0
             whole = finished or bool(after and after[2])
-            if _doubtful_stop(word) and not whole and following[0].isupper():
+            tokens[count - 1 :] = token(word), token(following)
+            place = Place(tokens, count - 1)
+            if may_be_short(place) and not whole and following[0].isupper():
                 return 0
-            if _full_stop(word, following, count):
+            if _full_stop(place):
                 return match.end()
-            ease = _ease(word, following)
+            ease = 0 if _decides_a_reading(place) else _ease(word, following)
             best = max(best, (ease, match.end()))
             if self._hurried and ease >= self._ease_needed(count, length, wanted, limit):
                 return match.end()
@@ -130,33 +114,21 @@ def _bare(word: str) -> str:
     return word.strip(_OPENERS + _CLOSERS + ".,;:!?").replace("\u2019", "'")
 
 
-def _doubtful_stop(word: str) -> bool:
-    """Whether the word's full stop may belong to a short form."""
-    word = word.strip(_OPENERS + _CLOSERS)
-    initial = re.fullmatch(r"[A-Z]\.", word)
-    return word.endswith(".") and bool(
-        initial or _DOTTED.fullmatch(word) or word[:-1].lower() in _MAY_END
-    )
-
-
-def _full_stop(word: str, following: str, count: int) -> bool:
-    if not ends_sentence(word) or _is_title(word):
+def _full_stop(place: Place) -> bool:
+    word = place[0].written
+    if place.at == 0 and re.fullmatch(r"\d+\.", word):  # a list's number
         return False
-    if count == 1 and re.fullmatch(r"\d+\.", word):  # a list's number
-        return False
-    if _bare(word) in abbreviations.BEFORE_NUMBERS and following[0].isdigit():
-        return False
-    if _doubtful_stop(word):
-        opener = _bare(following)
-        spelled = re.fullmatch(r"[A-Z]\.", following)
-        return not spelled and opener[:1].isupper() and opener.lower() in _OPEN_A_SENTENCE
-    return True
+    return ends_sentence(word) and (not place[0].dotted or stop_ends_sentence(place))
 
 
-def _is_title(word: str) -> bool:
-    bare = _bare(word)
-    known = bare in abbreviations.LEADING or bare.lower() in abbreviations.LEADING
-    return known and bare not in abbreviations.STREETS
+def _decides_a_reading(place: Place) -> bool:
+    """Whether one of two words would be read otherwise without the other."""
+    cues = PASSWORD_WORDS | CODE_WORDS
+    if place[0].lower in cues and not place[0].trail.startswith(","):
+        return True
+    announces = place[0].lower == "is" and not cues.isdisjoint(place.words_before())
+    figures = not place[0].trail and re.search(r"\d[./]\d", place[1].core)
+    return announces or is_title(place) or bool(figures)
 
 
 def _ease(word: str, following: str) -> int:
@@ -165,7 +137,7 @@ def _ease(word: str, following: str) -> int:
     numeric = any(letter.isdigit() for letter in word)
     if word.rstrip(_CLOSERS).endswith(_BREATH_MARKS):
         return 0 if numeric and ahead[:1].isdigit() else 5
-    if word.endswith(".") or _is_title(word) or not bare[-1:].isalnum() or not ahead:
+    if word.endswith(".") or not bare[-1:].isalnum() or not ahead:
         return 0
     if numeric or (ahead[0].isdigit() and bare.lower() not in _OPEN_A_PHRASE):
         return 0

@@ -111,7 +111,8 @@ DURATIONS = _bearing(
         r"\d+(?:[ ,:./-]| (?:to|and|plus|point|lots of) | - )|\w+ -"
     ),
     after=(
-        rf" (?:{_ORDER}|longer|shorter|less|fewer|minus|times|twice|x|divided|more than|short of)\b|"
+        rf" (?:{_ORDER}|longer|shorter|less|fewer|minus|times|twice|x|divided)\b|"
+        r" (?:more than|short of)\b|"
         r",?(?: and| plus| or| then| another)* \d+(?:/\d+)?(?=[.?!,](?!\d)|$| (?:please|for)\b)"
     ),
     ordinary=r"(?:the|that|good|nice|all|\w+'s) day|(?:this|next|last) (?:week|month|year)",
