@@ -8,6 +8,8 @@ from appliance.language.en.slots.limits import bounds, in_range, refusal, spoken
 from appliance.language.en.slots.understanding import Given, Understanding
 from appliance.language.en.spoken import listed
 from appliance.language.en.text import Value
+from appliance.language.en.values.directory import is_partial
+from appliance.language.en.values.name_sounds import sound_the_same
 from appliance.settings.forms import Slot
 from appliance.settings.template import fill
 
@@ -64,6 +66,8 @@ def take(move: Move, understood: Understanding) -> None:
             _insist(move, given.slot)
         elif given.slot.type == "digits" and len(given.options) == 1:
             _take_digits(move, given, understood.correcting)
+        elif given.options and given.slot.type == "name" and _has_list(move, given.slot):
+            _take_person(move, given, understood.correcting)
         else:
             _take_one(move, given)
     for written, slots in understood.unplaced:
@@ -103,13 +107,42 @@ def _take_one(move: Move, given: Given) -> None:
         why = refusal(slot, given.options[-1], today, move.wording)
         doubt(move, slot_question(move, slot, why))
     elif given.unclear:
-        doubt(move, slot_question(move, slot))
-    elif given.impossible and slot.name in move.knowledge.menus[move.form.name]:
+        doubt(move, (spelling_question if slot.type == "name" else slot_question)(move, slot))
+    elif given.impossible and _has_list(move, slot):
         doubt(move, slot_question(move, slot, not_listed(move, slot)))
     elif given.impossible:
         doubt(move, slot_question(move, slot, fill(move.wording.impossible, label=slot.spoken)))
     else:
         _deny(move, given)
+
+
+def _has_list(move: Move, slot: Slot) -> bool:
+    return slot.name in move.knowledge.menus[move.form.name]
+
+
+def _take_person(move: Move, given: Given, correcting: bool) -> None:
+    """Nobody learns from a question who is on the list."""
+    slot, question = given.slot, move.visit.question
+    people = move.knowledge.menus[move.form.name][slot.name].people
+    said = str(given.options[0])
+    fitting = list(dict.fromkeys(p for option in given.options for p in people.find(str(option))))
+    earlier = question.about if question and question.slot == slot.name else ""
+    if earlier and is_partial(said) and not set(people.find(earlier)) <= set(fitting):
+        joined = people.find(f"{said} {earlier}") or people.find(f"{earlier} {said}")
+        if joined or not correcting:
+            said, fitting = f"{said} {earlier}", joined
+    if len(fitting) == 1:
+        store(move, slot, fitting[0])
+    elif not fitting:
+        doubt(move, slot_question(move, slot, not_listed(move, slot)))
+    elif len(given.options) > 1 and not sound_the_same(*fitting[:2]):
+        doubt(move, slot_question(move, slot))
+    elif is_partial(said):
+        first = all(people.is_first_name(said, person) for person in fitting)
+        text = move.wording.which_surname if first else move.wording.which_first_name
+        doubt(move, Question("slot", text, slot.name, about=said))
+    else:
+        doubt(move, spelling_question(move, slot))
 
 
 def _in_same_half_of_day(slot: Slot, options: list[Value], current: Value | None) -> list[Value]:

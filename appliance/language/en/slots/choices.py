@@ -26,7 +26,7 @@ def take_listed(
     hits = [
         (hit, scanner.context.form.slot(name))
         for name, menu in scanner.context.menus.items()
-        if only in (None, name)
+        if only in (None, name) and scanner.context.form.slot(name).type != "name"
         for hit in menu.book.hits(scanner.rest, least)
     ]
     hits = [(hit, slot) for hit, slot in hits if not _is_own_name(scanner, hit, slot)]
@@ -48,11 +48,10 @@ def take_listed(
 
 
 def _is_own_name(scanner: Scanner, hit: sounds.Hit, slot: Slot) -> bool:
-    """Asked for their name, Lottie orders no latte, and Pat Lee has not come to see Patel."""
-    context = scanner.context
-    naming = any(s.name == context.asked for s in context.slots("name") if s != slot)
+    """Asked for their name, Lottie orders no latte."""
+    naming = scanner.is_asked(*scanner.context.slots("name"))
     meant = scanner.correcting or scanner.is_cued(slot, Found(hit.start, hit.end, ()))
-    return naming and not meant and (slot.type == "name" or hit.likeness < 1)
+    return naming and not meant and hit.likeness < 1
 
 
 def _unless_unlisted(scanner: Scanner, found: Found, slot: Slot) -> Found:

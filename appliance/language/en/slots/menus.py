@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from appliance.language.en.values.names import short_names
+from appliance.language.en.values.directory import Directory, short_names
 from appliance.language.en.values.sounds import Phrasebook
 from appliance.settings.forms import Slot
 
@@ -16,13 +16,16 @@ class Menu:
         self.values = tuple(choices)
         meanings: dict[str, list[str]] = defaultdict(list)
         for value, synonyms in choices.items():
-            for phrase in (*synonyms, *(short_names(value) if slot.type == "name" else ())):
+            for phrase in synonyms:
                 meanings[phrase].append(value)
         meanings.update({value: [value] for value in choices})
         self.book = Phrasebook(meanings)
         self.amounts = Phrasebook({amount: [amount] for amount in slot.amounts})
+        people = choices if slot.type == "name" else {}
+        self.people = Directory(people)
+        short = [name for person in people for name in short_names(person)]
         measured = [f"{amount} {value}" for amount in slot.amounts for value in choices]
-        self.phrases = (*meanings, *measured)
+        self.phrases = tuple(dict.fromkeys((*meanings, *short, *measured)))
 
 
 Menus = Mapping[str, Menu]

@@ -13,8 +13,9 @@ from appliance.language.en.slots.dictation import (
     take_parts_of_digits,
 )
 from appliance.language.en.slots.figures import assign_figures
-from appliance.language.en.slots.free_text import take_cued_texts, take_names
+from appliance.language.en.slots.free_text import has_mistakable_name, take_cued_texts, take_names
 from appliance.language.en.slots.mentions import Mention, Scanner, names_of
+from appliance.language.en.slots.people import take_people
 from appliance.language.en.slots.strays import drop_strays
 from appliance.language.en.text import (
     Found,
@@ -33,12 +34,16 @@ def scan_values(scanner: Scanner) -> None:
     take_parts_of_digits(scanner)
     take_digits(scanner, is_long_number)
     take_listed(scanner, 1.0, mistakable=True)
+    if has_mistakable_name(scanner):
+        take_people(scanner)
+        take_names(scanner)
     _dates(scanner)
     take_digits(scanner, is_asked_number)
     _parts_of_party(scanner)
     _typed(scanner, "duration", lambda: find_durations(scanner.rest))
     _typed(scanner, "time", lambda: _times(scanner))
     _party(scanner)
+    take_people(scanner)
     take_listed(scanner, sounds.ALIKE)
     take_short_for_listed(scanner)
     _flags(scanner)

@@ -17,6 +17,7 @@ _MANY = rf"(?:{_ONE})s|(?:grand)?children|men|women|ladies|gentlemen|babies|budd
 _ALL = "people|persons?|ppl|pax|folks|heads|covers|seats|places|of us|of them|top|in (?:all|total)"
 _KIND = r"(?:(?!and\b|for\b|at\b|with\b|plus\b|on\b|to\b)[a-z]+ )?"
 _OWNER = r"(?:my|our|his|her|their)"
+RELATION = rf"\b{_OWNER} {_KIND}(?:{_ONE})(?: in law)?\b"
 _AGED = r"\d+ (?:year|month) old"
 _GROUP = (
     rf"\b(?:(?:{_OWNER} )?(?P<count>\d+) (?:of {_OWNER} )?"
