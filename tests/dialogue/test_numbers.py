@@ -54,6 +54,7 @@ def changes(talk, asked, text):
         ("four and one needs a wheelchair", 4),
         ("five, and my wife is vegan", 5),
         ("four, we have a train at ten", 4),
+        ("we're six but one might not come", 6),
         ("six give or take", 6),
     ],
 )
@@ -109,6 +110,7 @@ def test_a_stray_number_changes_nothing(reception, asked, text):
         ("people", "four, but make it 8 pm", {"people": 4, "time": "20:00"}),
         ("people", "four at eight", {"people": 4, "time": "20:00"}),
         ("phone", "555 0142, sorry, make it five people", {"phone": "5550142", "people": 5}),
+        ("phone", "555 0142, oh and make it 8 pm", {"phone": "5550142", "time": "20:00"}),
         ("read-back", "at eight", {"time": "20:00"}),
         ("read-back", "could we push it to 8 pm", {"time": "20:00"}),
     ],

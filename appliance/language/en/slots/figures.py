@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from appliance.language.en.slots.limits import in_range
-from appliance.language.en.slots.mentions import Scanner, names_of
+from appliance.language.en.slots.mentions import CORRECTING, Scanner, names_of
 from appliance.language.en.text import FUNCTION_WORDS, Found, Value, content_words, scan, search
 from appliance.language.en.values.dates import find_dates
 from appliance.language.en.values.digits import LABEL
@@ -28,7 +28,7 @@ _AGE = (
     r"(?: only| just| nearly| almost)? (?:\d+(?:,| and|, and) )*$"
 )
 _SAYS_MORE = (
-    r"^ (?:is|are|will be|has|have|needs?|uses?|can't|don't|doesn't) (?!(?:\w+ )?(?:fine|good|"
+    r"^ (?:is|are|will be|has|have|needs?|uses?|can't|don't|doesn't|might|may) (?!(?:\w+ )?(?:fine|good|"
     r"ok|okay|great|better|best|enough|perfect|ideal|right|correct|wrong|coming|it|the|what)\b)"
 )
 _TONIGHT = r"^ (?:tonight|(?:this|tomorrow|\w+day) (?:morning|afternoon|evening|night))\b"
@@ -104,7 +104,7 @@ def _is_about_something_else(scanner: Scanner, figure: re.Match[str]) -> bool:
         return True
     if search(r"\b(?:for|at) $", before):
         return False
-    if not first and not scanner.correcting and search(_SAYS_MORE, after):
+    if not first and not search(CORRECTING, before) and search(_SAYS_MORE, after):
         return True
     noun = search(r"^ ([a-z']+)", after)
     if not noun or noun[1].lower() in FUNCTION_WORDS | _MAY_FOLLOW or noun[1].endswith("ly"):

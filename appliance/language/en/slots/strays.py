@@ -42,7 +42,7 @@ def _is_meant_as_change(scanner: Scanner, mention: Mention) -> bool:
     before = re.split(_BREAK, scanner.rest[: found.start])[-1]
     clause = f"{before} {re.split(_BREAK, scanner.rest[found.end :])[0]}"
     reply = next((m for m in scanner.mentions if scanner.is_asked(*m.slots)), None)
-    if reply and search(_BOUND, before):
+    if reply and search(rf"{_BOUND}|\b(?:my|his|her|our|their) $", before):  # "it's her 30th"
         return False
     if scanner.correcting and not reply:
         return True

@@ -38,13 +38,18 @@ def as_dictation(text: str) -> str:
 
 def find_digits(text: str) -> Iterator[Found]:
     for run in scan(_RUN, text):
-        # In "555 0142, 9 to 5" and "555 0142, one more thing", the number ends at the comma.
-        said = run[0]
-        tail = re.search(r"(?<=\d\d)[,.] \d\d?$", said)
-        if tail and search(r"^ (?:to|till?|until|more|other|is|are)\b", text[run.end() :]):
-            said = said[: tail.start()]
+        said = _without_tail(run[0], text[run.end() :])
         if re.search(r"\d", said):
             yield Found(run.start(), run.start() + len(said), (_figures(said),))
+
+
+def _without_tail(run: str, after: str) -> str:
+    """The number ends at the comma in "555 0142, 9 to 5" and in "555 0142, oh and one thing"."""
+    if search(r"^ (?:to|till?|until|more|other|is|are)\b", after):
+        run = re.sub(r"(?<=\d\d)[,.] \d\d?$", "", run)
+    if search(r"^,? (?:and|no|wait|sorry|also|by|i|we|actually)\b", after):
+        run = re.sub(r"(?i)(?<=\d\d)[,.]? oh$", "", run)
+    return run
 
 
 def _figures(run: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from appliance.language.en.text import FUNCTION_WORDS, Found, content_words, scan, search
 from appliance.language.en.values.heads import RELATION
 from appliance.language.en.values.lexicon import Kind, lexicon
-from appliance.language.en.values.name_words import CLOSES, WORD, is_only_words, name_at
+from appliance.language.en.values.name_words import CLOSES, TITLES, WORD, is_only_words, name_at
 
 _WHOSE = rf"(?:{RELATION}(?:'s)?(?: (?:sur)?name)?[,.:]? (?:(?:it's|is|she's|he's|that's) )?)?"
 _NAME_IS = (
@@ -16,6 +16,7 @@ _NAME_IS = (
 )
 _SURE_CUE = (
     rf"(?:(?:{RELATION}'s )?{_NAME_IS}|\bunder(?= {RELATION})|"
+    r"\bthe(?= (?-i:[A-Z])\w+ (?-i:family)\b)|"
     r"\b(?:call me|known? (?:me )?as|go by|i'm called|(?:me|us) down as|"
     rf"(?:it|that|\w+ing|reservation|table|me|us|book) under))[,:]? {_WHOSE}"
 )
@@ -140,7 +141,7 @@ def _in_clause(clause: re.Match[str]) -> Iterator[Found]:
             if not search(rf"^ *{_CORRECTS}", text[name.end :]):
                 return
             at = name.end
-        elif word[1].lower() in _FILLERS:
+        elif word[1].lower() in _FILLERS | TITLES:  # "Mr and Mrs Okafor"
             at = word.end()
         else:
             return

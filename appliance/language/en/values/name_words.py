@@ -30,7 +30,7 @@ _NEXT = re.compile(rf" *({WORD})(?![\w'])")
 _MOST_WORDS = 5
 CLOSES = (
     r"^ *(?:$|[^\w\s]|(?:please|thanks?|cheers|here|speaking|then|but|or|for|from|at|on|with|"
-    r"spel\w+|that's|not|no|sorry|as in|(?:and )?(?:i|we)|and (?:my|the|it|can)|"
+    r"spel\w+|that's|not|no|sorry|as in|like the|(?:and )?(?:i|we)|and (?:my|the|it|can)|"
     r"is (?:fine|good|ok|okay|my|the)|(?:will|would|should) (?:do|be)|works|\d+)\b)"
 )
 

@@ -99,7 +99,8 @@ def _respell(name: str, word: str, add: bool) -> str:
         return f"{word[:cut]} {word[cut:].capitalize()}"
     if max(likeness) < 40:
         return f"{name} {word}" if add else word
-    parts[likeness.index(max(likeness))] = word
+    if max(likeness) < 100:  # otherwise it keeps its capitals: McDonald
+        parts[likeness.index(max(likeness))] = word
     return " ".join(parts)
 
 
