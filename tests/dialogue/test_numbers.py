@@ -111,6 +111,8 @@ def test_a_stray_number_changes_nothing(reception, asked, text):
         ("people", "four at eight", {"people": 4, "time": "20:00"}),
         ("phone", "555 0142, sorry, make it five people", {"phone": "5550142", "people": 5}),
         ("phone", "555 0142, oh and make it 8 pm", {"phone": "5550142", "time": "20:00"}),
+        ("name", "I need the table for five", {"people": 5}),
+        ("people", "four, and is 8 pm available", {"people": 4, "time": "20:00"}),
         ("read-back", "at eight", {"time": "20:00"}),
         ("read-back", "could we push it to 8 pm", {"time": "20:00"}),
     ],

@@ -28,8 +28,9 @@ _AGE = (
     r"(?: only| just| nearly| almost)? (?:\d+(?:,| and|, and) )*$"
 )
 _SAYS_MORE = (
-    r"^ (?:is|are|will be|has|have|needs?|uses?|can't|don't|doesn't|might|may) (?!(?:\w+ )?(?:fine|good|"
-    r"ok|okay|great|better|best|enough|perfect|ideal|right|correct|wrong|coming|it|the|what)\b)"
+    r"^ (?:is|are|will be|has|have|needs?|uses?|can't|don't|doesn't|might|may) "
+    r"(?!(?:\w+ )?(?:fine|good|ok|okay|great|better|best|enough|perfect|ideal|right|correct|wrong|"
+    r"coming|it|the|what)\b)"
 )
 _TONIGHT = r"^ (?:tonight|(?:this|tomorrow|\w+day) (?:morning|afternoon|evening|night))\b"
 

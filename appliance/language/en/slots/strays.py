@@ -4,6 +4,7 @@ import re
 
 from appliance.language.en.slots.mentions import CORRECTING, Mention, Scanner, names_of
 from appliance.language.en.text import content_words, search
+from appliance.settings.forms import Form
 
 _BREAK = r"[,;?!]|\.(?!\d)|\b(?:and|but)\b(?! \d)"
 _CONTACT = r"\b(?:call|ring|text|phone|reach|contact|message)"
@@ -13,10 +14,12 @@ _WHEN_TO_CALL = (
 )
 _BOUND = r"\b(?:after|before|until|till?|since|between(?: \S+ and)?) $"
 _DAY_PARTS = {"morning", "afternoon", "evening", "night", "lunch", "dinner", "sharp", "ish"}
+_DAY_PARTS |= {"sometime", "somewhere", "roughly"}
+_OWN_SUBJECT = r"\b(?:my|our|his|her|the|i|we|he|she|they)\b"  # "my train leaves at 9 pm"
 _WISH = (
     r"\b(?:(?:can|could|shall|may) (?:we|i|you)|(?:how|what) about|let's|prefer|want|like|so|"
     r"suits?|better|best|easier|fine|push|book|put|try|please|now|come|coming|arriv\w+|"
-    r"(?:it|that|would|will|also) works?)\b"
+    r"available|possible|chance|space|(?:it|that|would|will|also) works?)\b"
 )
 
 
@@ -48,17 +51,27 @@ def _is_meant_as_change(scanner: Scanner, mention: Mention) -> bool:
         return True
     if search(rf"{_WISH}|{names_of(slot)}", clause) or _corrects(scanner, mention, reply):
         return True
+    if _speaks_of_form(clause, scanner.context.form):
+        return True
     dated = scanner.rest[found.end :].startswith(" #")  # "eight tonight"
     bare = scanner.sentence[found.start : found.end].isdigit() and not dated
     if (slot.type == "number" and not bare) or (slot.type == "date" and not reply):
         return True  # "five people" and "Thursday" say for themselves what they are about
-    if set(content_words(clause)) - _DAY_PARTS or search(_BOUND, before):
+    dictating = reply and reply.slots[0].type == "digits"
+    foreign = set(content_words(clause)) - _DAY_PARTS
+    if foreign and (bare or dictating or search(_OWN_SUBJECT, before)):
         return False
-    if search(r"\b(?:at|for|on) $", before) or not scanner.context.asked:
+    if search(rf"\b(?:at|for|on|around) $|{_BOUND}", before) or not scanner.context.asked:
         return True
     if reply:
-        return not bare and reply.slots[0].type != "digits"
+        return not (bare or dictating)
     return not bare or len(mention.slots) > 1  # the visitor will be asked which slot it is for
+
+
+def _speaks_of_form(clause: str, form: Form) -> bool:
+    """Five letters are enough to find "reserve" in "reservation"."""
+    own = {word[:5] for word in content_words(" ".join((form.name, *form.ask)))}
+    return any(word[:5] in own or word[:4] in own for word in content_words(clause))
 
 
 def _corrects(scanner: Scanner, mention: Mention, reply: Mention | None) -> bool:

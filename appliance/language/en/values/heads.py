@@ -52,7 +52,7 @@ _SMALL = "|".join(sorted(FUNCTION_WORDS))
 _PARTS = (
     # "Two of us are vegan" counts nobody, unlike "two of us are coming".
     rf"\b\d+ of (?:us|them|those|whom|which)(?:(?: {_VERB})? {_PERSON}|"
-    rf"(?= {_VERB} (?!\w+ing\b|here\b|there\b)| in an? ))",
+    rf"(?= {_VERB} (?!\w+ing\b|t?here\b|booked|due\b)| in an? ))",
     rf"\b\d+ of (?:them|those|whom|which)(?= (?!(?:{_SMALL})\b|\w+(?:ing|ly)\b)[a-z])",
     rf"\b(?:\d+ (?:is|are|will be|being)|one's|1's) {_PERSON}",
     r"(?<!not )(?<!n't )(?<!without )\b(?:(?:that |which )?includes|including|incl?|counting|"

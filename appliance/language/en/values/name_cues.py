@@ -167,12 +167,15 @@ def _closes(name: Found, text: str) -> bool:
 
 
 def _anywhere(text: str) -> list[Found]:
-    """A well-known first name with a surname, in a reply that is a whole sentence."""
+    """A first name with a surname, in a reply that is a whole sentence."""
     for word in re.finditer(WORD, text):
-        first = word[0].lower()
-        if first in lexicon().given_names and not search(_NOT_THEIRS, text[: word.start()]):
-            name = name_at(text, word.start())
-            whole = name and name.options and " " in str(name.options[0])
-            if name and whole and (word[0].istitle() or lexicon().kind(first) is Kind.NAME):
-                return [name]
+        name = name_at(text, word.start())
+        if not name or not name.options or " " not in str(name.options[0]):
+            continue
+        capitals = text[name.start : name.end].istitle() and not is_only_words(word[0])
+        known = word[0].lower() in lexicon().given_names
+        known = known and (word[0].istitle() or lexicon().kind(word[0]) is Kind.NAME)
+        before = re.sub(r"\ban? $", "", text[: name.start]) if capitals else text[: name.start]
+        if (capitals or known) and not search(_NOT_THEIRS, before):
+            return [name]
     return []
