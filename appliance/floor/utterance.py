@@ -12,6 +12,7 @@ from appliance.engines.protocols import Reading
 from appliance.floor.direction import main_bearing
 from appliance.floor.tape import Tape
 from appliance.floor.verdict import Verdict
+from appliance.floor.voices import Sample, Voices
 from appliance.sound import BLOCK_SECONDS
 
 LEAD_IN = 30  # kept from before the detection, which is always a little late
@@ -58,6 +59,7 @@ class Piece:
     cut_as: Verdict | None = None  # what it was taken for when a reply was cut for it
     ends_sentence: bool = False
     bearings: list[float] = field(default_factory=list)
+    pitches: tuple[float, ...] = ()
     trust: float = 0.0  # log-odds that it is the user's, from how they asked for the floor
 
     def verdict(self, now: int) -> Verdict:
@@ -65,6 +67,12 @@ class Piece:
             return self.early
         settled = self.end is not None or now - self.last_voice >= _SETTLES_AFTER[self.final]
         return self.final if settled else self.early
+
+    @property
+    def sample(self) -> Sample:
+        seconds = (self.last_voice - self.onset + 1) * BLOCK_SECONDS
+        bearings = tuple(self.bearings)
+        return Sample(self.reading, seconds, self.level_db, self.pitches, bearings, self.trust)
 
     def evidence(self) -> dict[str, Any]:
         bearing = main_bearing(self.bearings) if self.bearings else math.nan
@@ -89,8 +97,9 @@ class Said(NamedTuple):
 
 
 class Utterance:
-    def __init__(self, now: int, over: Over) -> None:
+    def __init__(self, now: int, over: Over, voices: Voices | None = None) -> None:
         self.over = over
+        self.voices = voices or Voices()  # of the visit's earlier turns
         self.onset = now
         self.pieces = [Piece(max(0, now - LEAD_IN), now, now, now)]
         self.pauses: list[int] = []
@@ -107,6 +116,12 @@ class Utterance:
     @property
     def sounds_like_stop(self) -> bool:
         return self.latest.reading.stop >= 0.5
+
+    @property
+    def sample(self) -> Sample:
+        """The longest stretch of words tells most about who spoke."""
+        spoken = [piece for piece in self.pieces if piece.final in _SPOKEN] or [self.latest]
+        return max(spoken, key=lambda piece: piece.last_voice - piece.onset).sample
 
     def voiced(self, now: int) -> None:
         piece = self.latest
@@ -138,6 +153,7 @@ class Utterance:
         self.pauses = [*earlier.pauses, self.onset - last.last_voice, *self.pauses]
         self.pieces = earlier.pieces + self.pieces
         self.over, self.onset, self.joined = earlier.over, earlier.onset, True
+        self.voices = earlier.voices
 
     def claim(self, now: int) -> None:
         """A reply was cut for this sound, so it stays the user's whatever later readings say."""
@@ -154,9 +170,11 @@ class Utterance:
         if any(piece.final is None for piece in self.pieces):
             return None
         spoken = [piece for piece in self.pieces if piece.final in _SPOKEN]
+        sample = self.sample
+        level_db, other_voice = sample.level_db, self.voices.doubts(sample)
         if not spoken:
-            last = self.latest
-            return Said("", last.final or Verdict.NOISE, 0.0, last.level_db, last.last_voice)
+            verdict = self.latest.final or Verdict.NOISE
+            return Said("", verdict, 0.0, level_db, self.latest.last_voice, other_voice)
         finals = {piece.final for piece in spoken}
         # Whatever followed the words unread may have taken them back.
         last = [piece for piece in self.pieces if piece.final in (*_SPOKEN, Verdict.MUMBLE)][-1]
@@ -164,8 +182,9 @@ class Utterance:
             _joined(spoken),
             next(verdict for verdict in _SPOKEN if verdict in finals),
             min(piece.reading.confidence for piece in spoken) if last is spoken[-1] else 0.0,
-            max(spoken, key=lambda piece: piece.last_voice - piece.onset).level_db,
+            level_db,
             last.last_voice,
+            other_voice,
         )
 
     def text_so_far(self) -> str:

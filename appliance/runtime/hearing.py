@@ -9,9 +9,11 @@ from appliance.floor.background import Background
 from appliance.floor.bystanders import Users, speech_level
 from appliance.floor.direction import Direction, main_bearing
 from appliance.floor.hum import is_hummed
+from appliance.floor.pitch import pitches
 from appliance.floor.tape import Tape
 from appliance.floor.utterance import PIECE_GAP, TAKES_FLOOR, Over, Piece, Said, Utterance
 from appliance.floor.verdict import CERTAIN, Evidence, Verdict, judge
+from appliance.floor.voices import Voices
 from appliance.runtime.dispatch import Dispatch
 from appliance.runtime.jobs import LaneName, Read
 from appliance.runtime.ports import Ports
@@ -49,7 +51,7 @@ class Hearing:
         self.utterance: Utterance | None = None
         self.settings, self._ports, self._dispatch = settings, ports, dispatch
         self._context, self._expected = context, expected
-        self._direction = Direction()
+        self._direction, self._voices = Direction(), Voices()
         self._reading_to, self._turn_ended = 0, -_SAME_BREATH
 
     @property
@@ -76,7 +78,7 @@ class Hearing:
         if not frame.voice or self.exhausted:
             return
         if self.utterance is None:
-            self.utterance = Utterance(self.tape.now, self._context())
+            self.utterance = Utterance(self.tape.now, self._context(), self._voices)
         self.utterance.voiced(self.tape.now)
         if self.utterance.latest.onset - self._turn_ended < _SAME_BREATH:
             trust = max(trust, _STILL_THE_USER)
@@ -88,7 +90,7 @@ class Hearing:
         self.background.forget()
         if talk_db is not None:
             self.background.talk(talk_db)
-        self.utterance = Utterance(start, Over.SILENCE)
+        self.utterance = Utterance(start, Over.SILENCE, self._voices)
         self.utterance.latest.trust = CERTAIN
         since = self.tape.spoken(end, self.tape.now), self.tape.voice_levels(end, self.tape.now)
         loud = [at for at, level in zip(*since, strict=True) if level > self.background.gate_db]
@@ -108,6 +110,7 @@ class Hearing:
         """It was a turn: learn its voice."""
         self.forget()
         self._turn_ended = said.last_voice
+        self._voices = utterance.voices.learn(utterance.sample, said.verdict is Verdict.WORDS)
         if said.verdict is Verdict.WORDS:
             self.users = self.users.learn(said.level_db, said.text)
             words = (piece for piece in utterance.pieces if piece.final is Verdict.WORDS)
@@ -116,6 +119,9 @@ class Hearing:
     def new_visit(self) -> None:
         self.users = self.users.new_visit()
         self._face(Direction())
+        self._voices = Voices()
+        if self.utterance is not None:
+            self.utterance.voices = self._voices
 
     def false_alarm(self) -> None:
         if self.utterance is not None and self.verdict is not Verdict.BACKCHANNEL:
@@ -196,6 +202,7 @@ class Hearing:
         if end > piece.resumed:
             piece.early = self._judge(utterance, piece, ended=False)
         if whole:
+            piece.pitches = pitches(self.tape.sound(piece.onset - 5, piece.last_voice))
             piece.final = self._judge(utterance, piece, ended=True)
         verdict = (piece.final or piece.early).name.lower()
         self._ports.note("reading", reading.text, whole=whole, verdict=verdict, **piece.evidence())
