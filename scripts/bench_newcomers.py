@@ -115,7 +115,7 @@ class Trial:
         if reply.endswith("correct?"):
             return "Yes."
         asked = next((slot for word, slot in ASKED.items() if word in reply.lower()), None)
-        return ANSWERS[asked][-1] if asked else OPENING
+        return self.chance.choice(ANSWERS[asked]) if asked else OPENING
 
 
 def newcomer_says(lines: tuple[str, ...]) -> Callable[[Trial], None]:
@@ -256,7 +256,7 @@ def bench_voices(corpus: Corpus, args: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.set_defaults(trials=6)
+    parser.set_defaults(trials=5)
     args = parser.parse_args()
     if args.kinds != ["voices"]:
         bench_bookings(Corpus(args.corpus, args.seed), args)

@@ -20,7 +20,7 @@ MOST_VOICES = 3
 EVEN_DROP_DB, NATS_PER_DB = 5.2, 1.1
 NATS_PER_NEARNESS = 0.55
 OWN_NEARNESS = 0.5  # some voices always sound nearer than others: this share of that is expected
-LOUDER_DB, ASKED_AGAIN = 2.0, 2.0
+LOUDER_DB, ASKED_AGAIN = 2.0, 2.0  # for somebody who was doubted, and speaks up
 
 # Whether it is another throat. Semitones are counted from the edge of the voice's usual range.
 FEWEST_PITCHES, ENOUGH_PITCHES = 3, 8
@@ -63,19 +63,20 @@ class Talker:
     def learn(self, sample: Sample) -> "Talker":
         return Talker((*self.turns, sample)[-REMEMBERED:], self.direction.learn(sample.bearings))
 
-    def against(self, sample: Sample, benefit: float = 0.0) -> float:
-        """Somebody else may be told by their voice alone, or by that and their distance."""
+    def against(self, sample: Sample, louder: bool = False) -> float:
+        """Log-odds that it is not theirs: by the voice alone, or by that and its distance."""
         pitch, elsewhere = self._other_pitch(sample), -self.direction.odds(sample.bearings)
-        # Many people share a pitch, and a whole queue shares a direction, so neither clears much.
+        # A whole queue shares the visitor's direction, so that clears nobody.
         other = pitch + max(elsewhere, 0.0)
-        return max(other, self._further(sample) - benefit + other / 2)
+        return max(other, self._further(sample, louder) + other / 2)
 
-    def _further(self, sample: Sample) -> float:
+    def _further(self, sample: Sample, louder: bool) -> float:
         drop = median(turn.level_db for turn in self.turns) - sample.level_db
         usual = median(turn.reading.nearness for turn in self.turns)
         nearness = sample.reading.nearness - OWN_NEARNESS * usual
         softer = NATS_PER_DB * (max(drop, 0.0) - EVEN_DROP_DB)
-        return softer - NATS_PER_NEARNESS * nearness - sample.trust
+        benefit = ASKED_AGAIN if louder and drop < EVEN_DROP_DB else 0.0
+        return softer - NATS_PER_NEARNESS * nearness - sample.trust - benefit
 
     def _other_pitch(self, sample: Sample) -> float:
         if sample.pitch is None or self._range is None:
@@ -110,7 +111,7 @@ class Voices:
         if self.doubts(sample):
             voices = replace(self, doubted_db=sample.level_db)
             return voices._meet(sample) if worded and sample.is_sentence else voices
-        if not worded:
+        if not worded or sample.reading.speech < SURELY_WORDS:
             return replace(self, doubted_db=None)
         talker = self._whose(sample) or Talker()
         others = (other for other in self.talkers if other is not talker)
@@ -118,7 +119,7 @@ class Voices:
 
     def _meet(self, sample: Sample) -> "Voices":
         """Two people may book together, so a second sentence at the device joins the visit."""
-        if sample.reading.nearness + sample.trust < 0:
+        if sample.reading.nearness + sample.trust < 0 or sample.reading.speech < SURELY_WORDS:
             return self
         if self.newcomer is None or self.newcomer.against(sample) > 0:
             return replace(self, newcomer=Talker().learn(sample))
@@ -128,6 +129,5 @@ class Voices:
         if sample.reading.speech < SURELY_WORDS or not self.talkers:
             return None
         louder = self.doubted_db is not None and sample.level_db >= self.doubted_db + LOUDER_DB
-        benefit = ASKED_AGAIN if louder else 0.0
-        odds = [talker.against(sample, benefit) for talker in self.talkers]
+        odds = [talker.against(sample, louder) for talker in self.talkers]
         return self.talkers[odds.index(min(odds))] if min(odds) <= 0 else None
