@@ -12,11 +12,14 @@ Usage: python scripts/bench_newcomers.py CORPUS [--trials N] [--kinds KIND ...] 
 
 import argparse
 import itertools
+import math
 import random
 import tomllib
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from statistics import median
+from unittest import mock
 
 from bench_spoken_bookings import ANSWERS, NOW, VOICES, booking, was_read_back, worded
 from trials import Clip, Corpus, arguments
@@ -24,6 +27,7 @@ from trials import Clip, Corpus, arguments
 from appliance.agents import starter
 from appliance.engines.wordlists import plain
 from appliance.floor.machine import State
+from appliance.floor.pitch import pitches
 from appliance.settings import Settings
 from appliance.simulate.board import Pace
 from appliance.simulate.simulation import Simulation
@@ -47,6 +51,7 @@ ASKED = {"spell": "spelling", "name": "name", "phone": "phone", "many": "people"
 ANIMALS = ("cat", "dog", "crying_baby")
 AGREEING = ("yes", "yeah", "okay", "alright", "right")
 FAR_DB = -8
+UNLIKE_SEMITONES = 7
 
 
 class Trial:
@@ -202,17 +207,18 @@ def bench_bookings(corpus: Corpus, args: argparse.Namespace) -> None:
 def is_doubted(sim: Simulation, clip: Clip, db: float, far: bool = False) -> bool | None:
     """None if the sound is no turn with words."""
     sound = clip.audio[: round(min(clip.end + 0.1, clip.start + 3) * RATE)]
-    hearing, since, doubts = sim.conductor.hearing, sim.now, []
+    hearing = sim.conductor.hearing
+    with mock.patch.object(hearing, "accept", wraps=hearing.accept) as accept:
+        sim.room.move()  # nobody stands quite still
+        sim.room.say(sound, db, far)
+        sim.run(len(sound) / RATE + 1)
+        sim.run_until(lambda: sim.at_rest, 30)
+    doubts = [call.args[1].other_voice for call in accept.call_args_list if call.args[1].text]
+    return all(doubts) if doubts else None
 
-    def is_over() -> bool:
-        if hearing.utterance and (said := hearing.utterance.said()) and said.text:
-            doubts.append(said.other_voice)
-        return sim.now > since + len(sound) / RATE + 1 and sim.at_rest
 
-    sim.room.move()  # nobody stands quite still
-    sim.room.say(sound, db, far)
-    sim.run_until(is_over, 30)
-    return doubts[-1] if doubts and sim.noted("turn", since) else None
+def pitch_of(*clips: Clip) -> float:
+    return median([pitch for clip in clips for pitch in pitches(clip.audio)] or [math.nan])
 
 
 def recorded_visits(corpus: Corpus) -> Iterator[tuple[str, list[Clip], Clip]]:
@@ -234,12 +240,16 @@ def bench_voices(corpus: Corpus, args: argparse.Namespace) -> None:
     visits, counts = list(recorded_visits(corpus)), defaultdict(Counter)
     for number, (speaker, turns, word) in enumerate(visits, args.seed):
         strangers = [theirs for other, _, theirs in visits if other != speaker]
+        own = pitch_of(*turns)
+        unlike = [clip for clip in strangers if abs(pitch_of(clip) - own) >= UNLIKE_SEMITONES]
         sounds = {
             "their own word": (word, corpus.random.gauss(-1, 2.5)),
             "a word from across the room": (corpus.random.choice(strangers), FAR_DB, True),
             "an animal or a baby": (next(animals), 0),
             "a stranger's word, close up": (corpus.random.choice(strangers), 0),
         }
+        if unlike:
+            sounds["the same, of clearly another pitch"] = (corpus.random.choice(unlike), 0)
         room = corpus.room(args, number)
         with Simulation(settings, stage.engines(settings), room, Pace(fixed=True)) as sim:
             for turn in turns:

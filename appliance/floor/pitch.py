@@ -40,9 +40,9 @@ def _loud_frames(sound: Samples) -> Samples:
 
 def _unlikeness(frames: Samples) -> np.ndarray:
     """For each frame and lag, how much the frame differs from itself that much later."""
-    frames = np.fft.irfft(np.fft.rfft(frames, _SIZE) * _VOICE_BAND)[:, :_FRAME]
-    alike = np.fft.irfft(np.square(np.abs(np.fft.rfft(frames, _SIZE))))[:, _LAGS]
-    energy = np.cumsum(np.pad(np.square(frames), ((0, 0), (1, 0))), axis=1)
+    tilted = np.fft.irfft(np.fft.rfft(frames, _SIZE) * _VOICE_BAND)[:, :_FRAME]
+    alike = np.fft.irfft(np.square(np.abs(np.fft.rfft(tilted, _SIZE))))[:, _LAGS]
+    energy = np.cumsum(np.pad(np.square(tilted), ((0, 0), (1, 0))), axis=1)
     overlap = energy[:, _FRAME - _LAGS] + energy[:, -1:] - energy[:, _LAGS] + 1e-12
     difference = np.maximum(1 - 2 * alike / overlap, 1e-6)
     return np.asarray(difference * _LAGS / np.cumsum(difference, axis=1))
