@@ -29,7 +29,7 @@ SEMITONES, PITCH_ODDS = (1.0, 4.0, 8.0), (-1.5, 0.0, 4.0)
 NO_PITCH = -1.0
 
 # Whether it is a word at all. A miaow that passes for a sure "yeah" is left to its pitch.
-SURELY_WORDS = 0.9
+SURELY_WORDS, SURELY_WORDS_WITHOUT_PITCH = 0.9, 0.98
 
 SENTENCE_WORDS, SENTENCE_SECONDS = 3, 0.7
 
@@ -48,6 +48,11 @@ class Sample:
     @property
     def pitch(self) -> float | None:
         return median(self.pitches) if len(self.pitches) >= FEWEST_PITCHES else None
+
+    @property
+    def is_speech(self) -> bool:
+        least = SURELY_WORDS_WITHOUT_PITCH if self.pitch is None else SURELY_WORDS
+        return self.reading.speech >= least
 
     @property
     def is_sentence(self) -> bool:
@@ -111,7 +116,7 @@ class Voices:
         if self.doubts(sample):
             voices = replace(self, doubted_db=sample.level_db)
             return voices._meet(sample) if worded and sample.is_sentence else voices
-        if not worded or sample.reading.speech < SURELY_WORDS:
+        if not worded or not sample.is_speech:
             return replace(self, doubted_db=None)
         talker = self._whose(sample) or Talker()
         others = (other for other in self.talkers if other is not talker)
@@ -119,14 +124,14 @@ class Voices:
 
     def _meet(self, sample: Sample) -> "Voices":
         """Two people may book together, so a second sentence at the device joins the visit."""
-        if sample.reading.nearness + sample.trust < 0 or sample.reading.speech < SURELY_WORDS:
+        if sample.reading.nearness + sample.trust < 0 or not sample.is_speech:
             return self
         if self.newcomer is None or self.newcomer.against(sample) > 0:
             return replace(self, newcomer=Talker().learn(sample))
         return Voices((*self.talkers, self.newcomer.learn(sample))[-MOST_VOICES:])
 
     def _whose(self, sample: Sample) -> Talker | None:
-        if sample.reading.speech < SURELY_WORDS or not self.talkers:
+        if not sample.is_speech or not self.talkers:
             return None
         louder = self.doubted_db is not None and sample.level_db >= self.doubted_db + LOUDER_DB
         odds = [talker.against(sample, louder) for talker in self.talkers]

@@ -50,6 +50,7 @@ def test_the_visitors_own_yes_may_vary(how):
         {"pitch": HIGH},
         {"pitch": MIAOW},
         {"speech": 0.7},
+        {"speech": 0.95, "pitch": None},
     ],
 )
 def test_a_far_yes_another_throat_and_a_noise_are_doubted(how):
