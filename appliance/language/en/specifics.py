@@ -39,6 +39,11 @@ def _member(word: str) -> tuple[str, frozenset[str]] | None:
     return _MEMBERS.get(word) or _MEMBERS.get(word.removesuffix("s").removesuffix("'"))
 
 
+def is_calendar_word(word: str) -> bool:
+    member = _member(word)
+    return member is not None and member[0] in ("day", "when", "season") and word != "may"
+
+
 def _span_of_days(match: re.Match[str]) -> str:
     first, last = _DAYS.index(match[1]), _DAYS.index(match[2])
     return " ".join(_DAYS[(first + step) % 7] for step in range((last - first) % 7 + 1))
