@@ -1,0 +1,107 @@
+"""Splits a turn into clauses and gives each its act, from a tagger's scores for its words."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from appliance.language.en.phrases import ALARMING, PEOPLE, RESTRICTING
+from appliance.language.en.text import LONGEST_TURN
+from appliance.language.parse import Act, Clause, Parse, Scope
+
+Floats = NDArray[np.float32]
+
+TAGGER_FILE = Path(__file__).with_name("tagger.onnx")  # made by scripts/train/train_tagger.py
+
+_WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
+_ACTS, _SCOPES = tuple(Act), tuple(Scope)
+# To miss an emergency costs far more than to suspect one.
+_LEAST_EMERGENCY, _LEAST_WITH_ALARMING_WORDS = 0.3, 0.18
+# In a trade that the tagger has not met, "I need a full service" may sound like one of these.
+_ONLY_WITH = ((Act.PERSON, PEOPLE, Act.WISH), (Act.RESTRICTION, RESTRICTING, Act.REPORT))
+# A clause's words all lean the same way, so their scores add up to more than they are worth.
+_WORD_WEIGHT = 0.6
+
+
+class Tags(NamedTuple):
+    """A row for each word."""
+
+    acts: Floats  # log probabilities
+    scopes: Floats  # likewise
+    starts: Floats  # log-odds that a clause begins here
+
+
+class Tagger(Protocol):
+    agreeing_words: frozenset[str]
+
+    def tag(self, words: Sequence[str], marks: Floats) -> Tags: ...
+
+
+class Tokens(NamedTuple):
+    words: list[str]
+    marks: Floats  # for each word: a comma, a full stop or a question mark after it; a capital
+    starts: list[int]
+
+
+def tokenise(text: str) -> Tokens:
+    """The marks are kept apart from the words, since a transcript's cannot be relied on."""
+    found = list(_WORD.finditer(text))
+    starts = [word.start() for word in found]
+    marks = np.zeros((len(found), 4), np.float32)
+    for index, (word, end) in enumerate(zip(found, [*starts[1:], len(text)], strict=False)):
+        gap = text[word.end() : end]
+        marks[index, :3] = [bool(set(gap) & set(kind)) for kind in (",;\u2013\u2014", ".!", "?")]
+        marks[index, 3] = index > 0 and word[0].istitle() and not marks[index - 1, 1:3].any()
+    return Tokens([word[0].lower().replace("\u2019", "'") for word in found], marks, starts)
+
+
+class Parser:
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+        # The floor, the end of the turn and the dialogue all ask, and get the one reading.
+        self.parse = lru_cache(maxsize=8)(self._parse)
+
+    def _parse(self, text: str) -> Parse:
+        text = text[:LONGEST_TURN]
+        tokens = tokenise(text)
+        if not tokens.words:
+            return Parse(text, ())
+        tags = self._tagger.tag(tokens.words, tokens.marks)
+        edges = [0, *tokens.starts[1:], len(text)]
+        clauses = (
+            self._clause(text[edges[first] : edges[end]], tokens.words, tags, slice(first, end))
+            for first, end in pairwise([*_clause_starts(tags), len(tokens.words)])
+        )
+        return Parse(text, tuple(clauses))
+
+    def _clause(self, text: str, words: list[str], tags: Tags, span: slice) -> Clause:
+        chances = dict(zip(_ACTS, np.exp(tags.acts[span]).mean(axis=0).tolist(), strict=True))
+        for act, telling, otherwise in _ONLY_WITH:
+            if not telling.found_in(text):
+                chances |= {otherwise: chances[otherwise] + chances[act], act: 0.0}
+        if words == ["help"] and "!" not in text:  # as anybody says to a machine
+            chances = {act: float(act is Act.ABILITIES) for act in _ACTS}
+        least = _LEAST_WITH_ALARMING_WORDS if ALARMING.found_in(text) else _LEAST_EMERGENCY
+        urgent = chances[Act.EMERGENCY] >= least
+        act = Act.EMERGENCY if urgent else max(chances, key=chances.__getitem__)
+        scopes = np.exp(tags.scopes[span]).mean(axis=0)
+        scope = Scope.GENERAL if scopes[0] >= 0.5 else _SCOPES[1 + int(scopes[1:].argmax())]
+        familiar = self._tagger.agreeing_words.issuperset(w.replace("'", "") for w in words[span])
+        return Clause(text, act, chances, scope, familiar)
+
+
+def _clause_starts(tags: Tags) -> list[int]:
+    """The likeliest split, where the act can change only from one clause to the next (Viterbi)."""
+    acts = _WORD_WEIGHT * tags.acts
+    best, splits = acts[0], [[0] for _ in _ACTS]
+    for index in range(1, len(acts)):
+        leader = int(best.argmax())
+        anew, begun = best[leader] + tags.starts[index], [*splits[leader], index]
+        splits = [begun if better else own for better, own in zip(anew > best, splits, strict=True)]
+        best = np.maximum(best, anew) + acts[index]
+    return splits[int(best.argmax())]
