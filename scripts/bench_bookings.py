@@ -39,8 +39,8 @@ LEAD_UP = {
 
 
 def day_of(span: str) -> str | None:
-    if ahead := re.search(r"(\d+|a) (day|week)", span):
-        days = int(ahead[1].replace("a", "1")) * (7 if ahead[2] == "week" else 1)
+    if ahead := re.findall(r"(\d+|a) (day|week)", span):
+        days = sum(int(n.replace("a", "1")) * (7 if unit == "week" else 1) for n, unit in ahead)
     elif re.search("today|tonight|tomorrow|this (ev|af|mo)", span):
         days = ("tomorrow" in span) + ("after tomorrow" in span)
     else:
@@ -58,6 +58,8 @@ def time_of(span: str, sentence: str) -> str | None:
     hour, minute = int(clock[1]), int(clock[2] or 0)
     minute += 30 * ("half" in span)
     minute += ("quarter" in span) * (-15 if re.search("to|before", span) else 15)
+    if offset := re.search(r"(\d+) minutes (before|to|after|past)", span):
+        minute += int(offset[1]) * (-1 if offset[2] in ("before", "to") else 1)
     morning = re.search(rf"{clock[0]} ?(a\.? ?m|in the morning)", sentence)
     evening = re.search(rf"{clock[0]} ?(p\.? ?m)|night", sentence)
     if hour <= 12:

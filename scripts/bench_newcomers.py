@@ -118,7 +118,7 @@ class Trial:
     def _answer(self) -> str:
         reply = next((note.words for note in reversed(self.sim.noted("reply"))), "")
         if reply.endswith("correct?"):
-            return "Yes."
+            return "Yes, please."
         asked = next((slot for word, slot in ASKED.items() if word in reply.lower()), None)
         return self.chance.choice(ANSWERS[asked]) if asked else OPENING
 
@@ -154,12 +154,12 @@ def own_yes_again(trial: Trial) -> None:
     trial.wait(0.5)
     for db in (FAR_DB, FAR_DB + 4):
         if not trial.sim.clerk.committed:
-            trial.play(spoken("Yes.", trial.first), db)
+            trial.play(spoken("Yes, please.", trial.first), db)
 
 
 def comes_back(trial: Trial) -> None:
     trial.wait(20)
-    trial.go_on("Yes.", trial.wanted, trial.first)
+    trial.go_on("Yes, please.", trial.wanted, trial.first)
 
 
 def scenes(corpus: Corpus) -> dict[str, Callable[[Trial], None]]:

@@ -11,6 +11,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 
 import click
@@ -19,6 +20,7 @@ import soundfile
 from matplotlib.figure import Figure
 from trials import manifest
 
+from appliance.dialogue.opening import open_dialogue
 from appliance.dialogue.protocol import Expectation
 from appliance.engines.listener import open_listener
 from appliance.engines.protocols import finish
@@ -118,7 +120,8 @@ def score(moments: list[Moment], wait: Policy) -> dict[str, float]:
 
 def evidence(shortest_ms: int) -> Policy:
     settings = TurnSettings(finished_ms=shortest_ms)
-    return lambda m: wait_after(m.text, m.finished, Expectation(), (), settings)
+    parse = cache(open_dialogue(Settings()).parse)
+    return lambda m: wait_after(parse(m.text), m.finished, Expectation(), (), settings)
 
 
 def one_timer(ms: int) -> Policy:

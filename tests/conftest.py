@@ -41,6 +41,15 @@ def _data_folder(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def parse():
+    """The real parser."""
+    from appliance.dialogue.opening import open_dialogue
+    from appliance.settings import Settings
+
+    return open_dialogue(Settings()).parse
+
+
+@pytest.fixture(scope="session")
 def stage():
     """The real engines, loaded once for all simulated conversations."""
     from appliance.simulate.staging import Stage

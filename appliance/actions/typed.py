@@ -8,6 +8,8 @@ from datetime import datetime
 from appliance.actions.clerk import Clerk
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.protocol import Chat, Event, Left, Played, Say, Tick, Turn
+from appliance.dialogue.requests import wants_silence
+from appliance.engines.wordlists import stop_words
 from appliance.language.en.text import Values
 from appliance.settings import Settings
 
@@ -30,6 +32,7 @@ class TypedConversation:
     ) -> None:
         self._dialogue = dialogue
         self._clock = clock
+        self._stop_words = stop_words(settings.interruption)
         self._chat = chat
         self._events: deque[Event] = deque()
         self._clerk = Clerk(settings, self._events.append, rehearse=True)
@@ -37,7 +40,10 @@ class TypedConversation:
         self.state = dialogue.start()
 
     def turn(self, text: str, confidence: float = 1.0) -> Exchange:
-        said = self._step(Turn(text, self._clock(), confidence))
+        asked = self._dialogue.expects(self.state).kind != "anything"
+        asked = asked or self.state.visit.last_said.endswith("?")
+        hush = self._stop_words.holds(text) and wants_silence(text, asked)
+        said = self._step(Turn(text, self._clock(), confidence, hush=hush))
         said += self._step(Tick(self._clock(), 0))
         committed = self._clerk.committed.pop() if self._clerk.committed else None
         slots = self._dialogue.slots(self.state)

@@ -41,7 +41,7 @@ def command(settings: Settings, as_json: bool) -> None:
     from appliance.models import ensure
     from appliance.runtime.typed_engines import TypedEngines
 
-    ensure(["minilm"] if settings.matches_meaning else [])
+    ensure(["minilm"])
     library, engines = Library(settings), TypedEngines(settings)
     dialogue = Dialogue(settings, library.knowledge)
     conversation = TypedConversation(settings, dialogue, chat=engines.chat)
@@ -83,7 +83,7 @@ def _show(exchange: Exchange, as_json: bool, recorded: bool) -> None:
         return click.echo(json.dumps(asdict(exchange)))
     if recorded:
         click.echo(f"(heard: {printable(exchange.heard) or 'no words'})")
-    click.echo(printable(exchange.say))
+    click.echo(printable(exchange.say) or "(stays silent)")
     if exchange.committed is not None:
         click.echo(f"(would commit {json.dumps(exchange.committed)})")
     return None

@@ -14,7 +14,7 @@ from appliance.dialogue.filling import (
 )
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Result
-from appliance.dialogue.state import Question, ReadBack, Waiting
+from appliance.dialogue.state import Draft, Question, ReadBack, Waiting
 from appliance.language.en.slots.limits import in_range, refusal
 from appliance.language.en.slots.mentions import Context
 from appliance.language.en.slots.understanding import understand
@@ -29,6 +29,9 @@ MOST_OFFERS = 3
 def advance(move: Move) -> None:
     if move.visit.waiting and move.visit.waiting.purpose == "look-up":
         move.note(waiting=None)
+    if move.withholding:
+        return _ask_blind(move)
+    _tell_what_was_not_taken(move)
     if move.draft.doubts:
         move.ask(move.draft.doubts[0])
         move.amend(doubts=move.draft.doubts[1:])
@@ -42,18 +45,76 @@ def advance(move: Move) -> None:
         move.wait_for(Waiting(request, "look-up", held, {"slot": slot.name}))
     elif slot := next((slot for slot in move.form.slots if _is_wanted(move, slot)), None):
         move.ask(slot_question(move, slot))
-    elif move.binding(move.form):
+    elif move.settings.binding(move.form):
         read_back(move)
+    elif move.draft.untaken and _is_final(move):
+        move.ask(Question("anyway", move.wording.anyway))
     else:
         _run_unconfirmed(move)
+    return None
+
+
+def _ask_blind(move: Move) -> None:
+    """Questions that give nothing away may go on. The name is asked for once, before the rest."""
+    slot = next((slot for slot in move.form.slots if _is_wanted(move, slot)), None)
+    doubts = [doubt for doubt in move.draft.doubts if doubt.slot in move.draft.unproven]
+    if not move.draft.unproven or not (slot or doubts) or (slot and places(slot.question or "")):
+        ask_whose(move)
+    elif doubts:
+        move.ask(doubts[0])
+        move.amend(doubts=tuple(doubt for doubt in move.draft.doubts if doubt != doubts[0]))
+    elif slot:
+        move.ask(slot_question(move, slot))
+
+
+def _is_final(move: Move) -> bool:
+    """It acts on the world, with no read-back in which a misunderstanding could show."""
+    action = move.settings.actions[move.form.action or ""]
+    return action.effect != "read-only" and not action.timer
+
+
+def _tell_what_was_not_taken(move: Move) -> None:
+    """It comes before the read-back, so whoever has heard that has heard this."""
+    if untaken := move.draft.untaken:
+        move.say(fill(move.wording.untaken, words=listed(untaken)))
+    if move.visit.restrictions_dropped and move.settings.binding(move.form):
+        move.say(move.wording.restate)
+        move.note(restrictions_dropped=False)
+    if move.noted and any(_is_wanted(move, slot) for slot in move.form.slots):
+        move.say(fill(move.wording.restriction, words=move.noted))
+
+
+def proof_slot(move: Move) -> tuple[Draft, Slot] | None:
+    """The value by which a visitor can best show that the drafts are theirs."""
+    held = [
+        (draft, slot)
+        for draft in reversed(move.visit.drafts)
+        for slot in map(move.knowledge.forms[draft.form].slot, draft.values)
+        if slot.type != "yes/no" and (slot.type == "digits" or not slot.secret)
+        if slot.name not in draft.unproven
+    ]
+    return min(held, key=lambda pair: _is_poor_proof(pair[1]), default=None)
+
+
+def _is_poor_proof(slot: Slot) -> tuple[bool, ...]:
+    own_name = slot.type == "name" and not (slot.choices or slot.choices_file)
+    return not own_name, slot.secret, slot.type != "digits", slot.type == "text", not slot.required
+
+
+def ask_whose(move: Move, wished: str = "") -> None:
+    if (proof := proof_slot(move)) is None:
+        return offer_to_go_back(move)
+    text = fill(move.wording.whose, form=proof[0].form, label=proof[1].spoken)
+    return move.ask(Question("whose", text, about=wished))
 
 
 def resume(move: Move) -> None:
     """Go on with the form after something else was said."""
-    if not move.visit.drafts or move.visit.waiting:
+    if not move.visit.drafts or move.visit.waiting or move.visit.emergency:
         return
     question, confirmation = move.visit.question, move.draft.read_back
-    if move.visit.lapsed:  # this may be somebody else, who is not to hear the values
+    asking = question and question.kind == "slot" and not move.personal
+    if move.visit.lapsed and not asking:  # this may be somebody else, who is not to hear the values
         offer_to_go_back(move)
     elif question and question.kind in ("slot", "which slot", "change"):
         move.ask(question)
@@ -64,7 +125,7 @@ def resume(move: Move) -> None:
 
 
 def offer_to_go_back(move: Move) -> None:
-    if move.visit.drafts:
+    if move.visit.drafts and not move.visit.emergency:
         move.ask(Question("go back", fill(move.wording.go_back, form=move.form.name)))
 
 
@@ -155,13 +216,15 @@ def read_back(move: Move) -> None:
         template = f"{template} {move.wording.is_that_right}"
     # Only a closing question that holds no value may go unheard.
     essential = re.sub(r"(?<=[.!?]) +[^.!?{}\]]*\?$", "", template)
-    text = fill(template, **values)
-    move.amend(read_back=ReadBack(text, fill(essential, **values)))
+    stated = "; ".join(move.visit.restrictions)
+    noted = f"{fill(move.wording.restriction, words=stated)} " if stated else ""
+    text = noted + fill(template, **values)
+    move.amend(read_back=ReadBack(text, noted + fill(essential, **values)))
     move.ask(Question("confirm", text))
 
 
 def _run_unconfirmed(move: Move) -> None:
-    form, values, said = move.form, dict(move.draft.values), spoken_values(move)
+    form, values, said = move.form, move.arguments(move.draft), spoken_values(move)
     action = move.settings.actions[form.action or ""]
     move.close(None)
     if action.timer:

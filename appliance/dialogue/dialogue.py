@@ -22,12 +22,14 @@ from appliance.dialogue.protocol import (
     Turn,
     VisitEnded,
 )
+from appliance.dialogue.requests import about_reply
 from appliance.dialogue.secrets import given_secrets, may_hold_secret, secret_slots
 from appliance.dialogue.state import State, Visit
 from appliance.dialogue.turns import on_turn
-from appliance.dialogue.visits import end_visit, on_played, on_result, on_tick
+from appliance.dialogue.visits import end_visit, lapse, on_played, on_result, on_tick
 from appliance.engines.protocols import Message
 from appliance.language.en.text import LONGEST_TURN, Values
+from appliance.language.parse import Act, Parse
 from appliance.settings import Settings
 
 
@@ -68,8 +70,20 @@ class Dialogue:
         changed = move.closed or drafts != before.visit.drafts or timers != before.timers
         if not self._settings.forms or not (changed or isinstance(event, Turn)):
             return []
-        binding = [draft for draft in drafts if move.binding(move.knowledge.forms[draft.form])]
+        binding = [
+            draft for draft in drafts if self._settings.binding(move.knowledge.forms[draft.form])
+        ]
         return [Keep(tuple(move.record(d, "open") for d in binding), tuple(move.closed), timers)]
+
+    def parse(self, text: str) -> Parse:
+        return self._knowledge().parse(text[:LONGEST_TURN])
+
+    def about_reply(self, state: State, text: str, other_voice: bool) -> Act | None:
+        """Whether the last reply may simply be played on, played again, or turned up or down."""
+        move = Move(self._settings, self._knowledge(), state)
+        if other_voice and not state.visit.vouched:
+            lapse(move)
+        return about_reply(move.visit, self.parse(text))
 
     def expects(self, state: State) -> Expectation:
         return expectation(self._knowledge(), state.visit)
@@ -90,8 +104,9 @@ class Dialogue:
         return given_secrets(Move(self._settings, self._knowledge(), state))
 
     def slots(self, state: State) -> Values:
-        """The values of the form being filled."""
-        return dict(state.visit.drafts[-1].values) if state.visit.drafts else {}
+        """The values of the form being filled, unless they may be somebody else's."""
+        move = Move(self._settings, self._knowledge(), state)
+        return dict(move.draft.values) if state.visit.drafts and not move.withholding else {}
 
 
 def _add_what_is_owed(move: Move) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import Expectation
+from appliance.dialogue.small_talk import abilities
 from appliance.dialogue.state import Visit
-from appliance.dialogue.turns import abilities
 from appliance.language.en.aloud.clauses import split_clauses
 from appliance.language.en.values.dates import WEEKDAYS
 from appliance.settings import Settings
@@ -29,7 +29,7 @@ def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
     phrases = phrases[:MOST_PHRASES]
     if question is None:
         return Expectation(phrases=phrases)
-    if question.kind in ("confirm", "go back", "cancel"):
+    if question.kind in ("confirm", "go back", "cancel", "anyway"):
         return Expectation("yes or no", phrases)
     if not question.slot:
         return Expectation("value", phrases)
@@ -58,6 +58,7 @@ def fixed_sentences(settings: Settings, knowledge: Knowledge) -> Iterator[str]:
     """Most likely first."""
     agent, wording = settings.agent, settings.wording
     yield from filter(None, [agent.fallback, agent.greeting, agent.abilities])
+    yield settings.emergency.say
     for form in settings.forms:
         for slot in form.slots:
             if not places(slot.question or ""):

@@ -1,18 +1,25 @@
 """What the operator's files say, made ready for matching. It does not change once built."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from appliance.dialogue.matching.topics import Topics
+from appliance.dialogue.matching.topics import Topic, Topics
 from appliance.language.en.slots.menus import Menus
+from appliance.language.parse import Act, Parse
 from appliance.settings.forms import Form
 
 
 @dataclass(frozen=True)
 class Knowledge:
+    parse: Callable[[str], Parse]
+    parse_wording: Callable[[str], Parse]  # remembers them all, so not for a visitor's words
     topics: Topics | None = None
     forms: Mapping[str, Form] = field(default_factory=dict)
     menus: Mapping[str, Menus] = field(default_factory=dict)  # by form, then by slot
+
+    def acts_of(self, topic: Topic) -> frozenset[Act]:
+        """How the operator expects it to be asked for."""
+        return frozenset(c.act for text in topic.ask for c in self.parse_wording(text).clauses)
 
     @property
     def examples(self) -> tuple[str, ...]:

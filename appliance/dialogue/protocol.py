@@ -19,6 +19,7 @@ class Turn:
     confidence: float = 1.0
     over_reply: bool = False  # it began while the last reply was still playing
     hush: bool = False  # a lone stop word, which wants silence and no reply
+    other_voice: bool = False  # probably not the voice that has been talking
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Chat:
 
     messages: tuple[Message, ...]
     otherwise: str
+    disclaimer: str = ""  # ends a reply at the point where it claims to have done something
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class VisitEnded:
 
 
 Route = Literal[
+    "emergency",
     "answer",
     "form",
     "which",  # two topics fit, and the visitor is asked
@@ -75,6 +78,7 @@ Route = Literal[
     "hand-over",
     "action",  # the `unmatched` action
     "chat",
+    "guard",  # a fixed sentence, for what the language model cannot know
     "fallback",
     "not understood",  # in a form
     "too late",  # to change what is committed

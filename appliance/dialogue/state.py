@@ -1,7 +1,7 @@
 """Everything that the dialogue remembers. Nothing in it is ever changed in place."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -12,11 +12,21 @@ from appliance.language.en.text import Value, Values
 
 @dataclass(frozen=True)
 class Question:
-    kind: Literal["slot", "which slot", "confirm", "change", "go back", "cancel", "which answer"]
+    kind: Literal[
+        "slot",
+        "which slot",
+        "confirm",
+        "change",
+        "go back",
+        "cancel",
+        "which answer",
+        "whose",
+        "anyway",
+    ]
     text: str
     slot: str = ""
     options: tuple[Value, ...] = ()
-    about: str = ""  # the words that were unclear
+    about: str = ""  # the words that were unclear, or that wait for the answer
     heard: bool = True
 
 
@@ -38,6 +48,8 @@ class Draft:
     recent: tuple[str, ...] = ()  # the slots that were given last
     skipped: frozenset[str] = frozenset()
     doubts: tuple[Question, ...] = ()  # yet to be asked
+    untaken: tuple[str, ...] = ()  # words that gave no value, until the visitor has heard so
+    unproven: frozenset[str] = frozenset()  # slots that were answered while it was withheld
     partial_digits: str = ""
     corrections: tuple[str, ...] = ()  # a slot's name for each time that it was corrected
     looked_up: frozenset[tuple[tuple[str, Value], ...]] = frozenset()
@@ -46,6 +58,9 @@ class Draft:
     cut: str | None = None
     visitor_said: tuple[str, ...] = ()
     visitor_heard: tuple[str, ...] = ()
+
+    def unread(self) -> "Draft":
+        return replace(self, read_back=None)
 
 
 @dataclass(frozen=True)
@@ -77,11 +92,16 @@ class Visit:
     committed_form: str = ""  # while the commit is the last thing that happened
     timer_set: Timer | None = None  # by the last turn, so that the next can correct it
     choosing_timer: bool = False  # the last reply asked which one to cancel
-    handover: Run | None = None
+    calls: tuple[Run, ...] = ()  # for a person or for help, unless they have failed
+    emergency: str = ""  # what was said to one, until the visitor turns to something else
+    restrictions: tuple[str, ...] = ()  # allergies and diets, in the visitor's words
+    restrictions_dropped: bool = False  # they may have been somebody else's
     misses: int = 0
     interruptions: int = 0  # in a row, and with no new value
     patient: bool = False  # they asked for time
-    lapsed: bool = False  # silent for so long that a greeting would be somebody else's
+    personal: bool = False  # a name, a number or the like has been given, and may have been said
+    lapsed: bool = False  # somebody else may be standing there by now
+    vouched: bool = False  # they have just shown that the draft is theirs, whatever their voice
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from appliance.dialogue import confirming, timers
-from appliance.dialogue.advancing import looked_up, offer_to_go_back, resume
+from appliance.dialogue.advancing import looked_up, offer_to_go_back, proof_slot, resume
 from appliance.dialogue.history import with_reply
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Played, Result, Tick, VisitEnded
@@ -12,7 +12,7 @@ from appliance.dialogue.state import Visit
 from appliance.language.en.text import words
 from appliance.settings.template import fill
 
-LAPSE_SECONDS = 15
+LAPSE_SECONDS = 4  # time enough for one person to step away and the next to step up
 SLOW_ACTION_SECONDS = 1.5
 RETELL_SECONDS = 2
 STILL_THERE = timedelta(minutes=2)  # how long a visitor might wait through a restart
@@ -24,6 +24,16 @@ def end_visit(move: Move) -> None:
         move.close("abandoned")
     move.state = replace(move.state, visit=Visit())
     move.effects.append(VisitEnded())
+
+
+def lapse(move: Move) -> None:
+    """Forget all that could be said to somebody else unasked. The drafts wait for their owner."""
+    visit = move.visit
+    move.note(lapsed=True, vouched=False)
+    if visit.personal or move.personal or visit.restrictions:
+        move.note(personal=True, history=(), last_said="", last_asked="", owed="")
+    if visit.restrictions and not proof_slot(move):
+        move.note(restrictions=(), restrictions_dropped=True)
 
 
 def on_played(move: Move, played: Played) -> None:
@@ -47,6 +57,9 @@ def on_played(move: Move, played: Played) -> None:
     if visit.drafts:
         earlier = move.draft.visitor_heard[: -1 if again else None]
         move.amend(visitor_heard=(*earlier, played.heard + "—" * cut)[-MOST_LINES:])
+        told = all(confirming.contains(played.heard, words) for words in move.draft.untaken)
+        if told and move.settings.binding(move.form):  # with no read-back, they wait for a yes
+            move.amend(untaken=())
         confirming.note_played(move, played)
 
 
@@ -57,8 +70,8 @@ def _mostly_heard(text: str, played: Played) -> bool:
 
 def on_result(move: Move, result: Result) -> None:
     waiting = move.visit.waiting
-    if result.request == move.visit.handover and result.outcome != "done":
-        move.note(handover=None)
+    if result.request in move.visit.calls and result.outcome != "done":
+        move.note(calls=tuple(call for call in move.visit.calls if call != result.request))
         return move.say(move.wording.handover_failed)
     # The visitor has moved on, or has left; what they asked is nothing to the next one.
     if waiting is None or waiting.request != result.request:
@@ -72,10 +85,11 @@ def on_result(move: Move, result: Result) -> None:
         move.guarded = waiting.guarded
         said = fill(waiting.template, **{**waiting.values, "result": result.text})
         move.say(said or waiting.otherwise or move.wording.done)
-    elif not result.request.irreversible:
-        move.say(move.wording.no_result)
+    elif result.outcome == "failed":
+        move.say(move.wording.failed if result.request.irreversible else move.wording.no_result)
+        move.say(result.text)
     else:
-        move.say(move.wording.failed if result.outcome == "failed" else move.wording.unknown)
+        move.say(move.wording.unknown if result.request.irreversible else move.wording.no_result)
     return resume(move) if move.visit.question else offer_to_go_back(move)
 
 
@@ -98,8 +112,8 @@ def on_tick(move: Move, tick: Tick) -> None:
     limit = move.settings.agent.visit_ends_after_s * (3 if visit.patient else 1)
     if quiet >= limit and visit != Visit():
         end_visit(move)
-    elif quiet >= LAPSE_SECONDS and visit.drafts and not visit.lapsed:
-        move.note(lapsed=True)
+    elif quiet >= LAPSE_SECONDS and not visit.lapsed and visit != Visit():
+        lapse(move)
     # Someone who has just been asked a question is about to answer it.
     answering = visit.question and quiet < 5
     if not answering and (rung := timers.ring(move, tick.now.timestamp())):

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from appliance.engines.protocols import Reading
 from appliance.engines.wordlists import plain, sound_of
 from appliance.floor.bystanders import Users
+from appliance.language.en.phrases import EMPTY
 from appliance.settings.interruption import InterruptionSettings
 
 # Log-odds that the voice is a user's.
@@ -31,7 +32,6 @@ LEAST_STOP, SURELY_STOP = 0.13, 0.8
 # Confidence in the text.
 UNREADABLE = 0.12
 CLEAR_WORD = 0.4
-EMPTY_WORDS = frozenset(("uh", "um", "er", "a", "the", "and", "so", "to", "of", "i", "you", "it"))
 
 
 class Verdict(Enum):
@@ -135,7 +135,7 @@ def _is_fragment(evidence: Evidence) -> bool:
 
 def _clarity(reading: Reading) -> float:
     """How surely a short sound was a word that means something by itself."""
-    return 0.0 if EMPTY_WORDS.issuperset(_words(reading.text)) else reading.confidence
+    return 0.0 if EMPTY.make_up(plain(reading.text)) else reading.confidence
 
 
 def _user_odds(evidence: Evidence, users: Users) -> float:

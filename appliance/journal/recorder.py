@@ -7,8 +7,6 @@ from difflib import SequenceMatcher
 from appliance.journal.ear import Clip, onset_of
 from appliance.journal.entries import FAULTS, SOUNDS, Entry, searchable
 from appliance.language.en.endings import ending_of
-from appliance.language.en.intents import remark
-from appliance.language.en.text import normalise
 from appliance.runtime.ports import Note
 from appliance.runtime.stages import Stages
 from appliance.settings import Settings
@@ -165,8 +163,6 @@ class Recorder:
         entry.kind, entry.at = "overlap", self._within(onset)
         entry.facts |= note.facts | {"audible": audible}
         del entry.facts["onset"]
-        if entry.cuts and (mere := remark(normalise(note.words))):
-            entry.facts["remark"] = mere
         self._touch(visit, entry)
 
     def _on_saying(self, note: Note, _: object) -> None:

@@ -24,6 +24,8 @@ _MISSED = {
     "background": "it was no louder than talk that had just been put down to a bystander",
 }
 _ROUTES = {
+    "emergency": "Taken for an emergency.",
+    "guard": "Kept from the language model, which cannot know or do that (llm.guard).",
     "which": "Two topics fitted, so it asked which.",
     "small talk": "Small talk.",
     "goodbye": "A goodbye.",
@@ -110,6 +112,8 @@ class Teller:
             yield f"Taken as over after {_ms(facts['silence'])} of silence, but it went on."
             return
         yield self._route(facts)
+        if facts.get("other_voice"):
+            yield "It did not sound like the voice that had been talking."
         if corrected := facts.get("corrected"):
             yield f"It corrected: {', '.join(corrected)}."
         if facts.get("correction_missed"):

@@ -13,6 +13,7 @@ from appliance.floor.machine import AGENT_STATES, Action, Cue, Floor, State
 from appliance.floor.reply import Reply, Source
 from appliance.floor.utterance import Over, Said, Utterance
 from appliance.floor.verdict import Verdict
+from appliance.language.parse import Act
 from appliance.runtime.chores import Chores
 from appliance.runtime.conversation import Conversation
 from appliance.runtime.dispatch import Dispatch
@@ -44,7 +45,7 @@ class Conductor:
         self.chores = Chores(self.conversation, dispatch, ports, settings.wording)
         self._turn_end = TurnEnd(settings.turns, self.hearing, dispatch)
         self._responder = Responder(self.conversation, self.speaker, dispatch, ports, settings)
-        self._overlaps = Overlaps(self.hearing.tape, ports)
+        self._overlaps = Overlaps(self.hearing.tape, ports, self.conversation.parse)
         self._echo, self._reflexes = EchoTracker(), Reflexes(ports)
         self._heard_start_sound = False
         self._answered: Utterance | None = None  # the turn that the playing reply answers
@@ -198,7 +199,8 @@ class Conductor:
             self._turn_end.wait = 0.0
             return None if self.gate.is_open else Cue.TURN_OVER
         commits = step is not None and step.irreversible
-        over = self._turn_end.is_over(said, self.conversation.expectation, commits)
+        parse = self.conversation.parse(said.text)
+        over = self._turn_end.is_over(said, parse, self.conversation.expectation, commits)
         return Cue.TURN_OVER if over else None
 
     def _while_replying(self) -> Cue | None:
@@ -232,7 +234,7 @@ class Conductor:
 
     def _is_turn(self, verdict: Verdict, over: Over) -> bool:
         if self._guarded and over in (Over.REPLY, Over.REPLY_START):
-            return verdict is Verdict.STOP
+            return verdict is Verdict.STOP or (verdict is Verdict.WORDS and self._is_emergency())
         match verdict:
             case Verdict.BACKCHANNEL:
                 return over in (Over.SILENCE, Over.QUESTION)
@@ -240,6 +242,10 @@ class Conductor:
                 return over is Over.SILENCE and not self.speaker.playing
             case _:
                 return verdict in (Verdict.WORDS, Verdict.STOP)
+
+    def _is_emergency(self) -> bool:
+        text = self.hearing.utterance.text_so_far() if self.hearing.utterance else ""
+        return self.conversation.parse(text).has(Act.EMERGENCY)
 
     @property
     def _guarded(self) -> bool:
@@ -343,6 +349,7 @@ class Conductor:
             pause=round(max(utterance.pauses, default=0) * BLOCK_SECONDS, 2),
             request=self._responder.kind_of(said),
             joined=utterance.joined,
+            other_voice=said.other_voice,
         )
         joinable = not self.hearing.exhausted and self.gate.attention.call is not Call.RELEASED
         self.hearing.accept(utterance, said)

@@ -19,6 +19,7 @@ from appliance.dialogue.protocol import (
     VisitEnded,
 )
 from appliance.dialogue.state import State
+from appliance.language.parse import Parse
 from appliance.runtime.accounts import Accounts
 from appliance.runtime.discretion import Discretion
 from appliance.runtime.ports import Ports
@@ -86,6 +87,9 @@ class Conversation:
         if self.state.visit.committed_form not in forms:
             self._amend_visit(committed_form="")
         self._expectation = (self.state, dialogue.expects(self.state))
+
+    def parse(self, said: str) -> Parse:
+        return self.dialogue.parse(said)
 
     def attempt(self, event: Event) -> Step:
         self._tried = Step(event, self.state, *self.dialogue.step(self.state, event))

@@ -1,8 +1,12 @@
 """Accounts for each sound over a reply: when it began, how playback yielded, and the outcome."""
 
+from collections.abc import Callable
+
 from appliance.audio.messages import Hold
 from appliance.floor.tape import Tape
 from appliance.floor.utterance import TAKES_FLOOR, Over, Utterance
+from appliance.language.en.assent import remark
+from appliance.language.parse import Parse
 from appliance.runtime.ports import Ports
 from appliance.sound import BLOCK_SECONDS
 
@@ -11,9 +15,9 @@ _DETECTION_SECONDS = 0.05
 
 
 class Overlaps:
-    def __init__(self, tape: Tape, ports: Ports) -> None:
+    def __init__(self, tape: Tape, ports: Ports, parse: Callable[[str], Parse]) -> None:
         self.latency = 0.0  # of the microphone and the loudspeaker together
-        self._tape, self._ports = tape, ports
+        self._tape, self._ports, self._parse = tape, ports, parse
         self._utterance: Utterance | None = None
         self._reply = self._held = 0
         self._since: dict[Hold, int] = {}  # when the present duck and pause began
@@ -51,6 +55,7 @@ class Overlaps:
             seconds = (position - piece.onset) * BLOCK_SECONDS + _DETECTION_SECONDS + self.latency
             return max(0, round(1000 * seconds))
 
+        mere = "" if silent is None else remark(self._parse(piece.reading.text))
         age = (now - piece.onset) * BLOCK_SECONDS + _DETECTION_SECONDS
         self._ports.note(
             "overlap",
@@ -65,4 +70,5 @@ class Overlaps:
             over=utterance.over.value,
             seconds=utterance.seconds,
             **piece.evidence(),
+            **({"remark": mere} if mere else {}),
         )

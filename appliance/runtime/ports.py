@@ -26,10 +26,11 @@ class Note:
                  bearing; words so far
     dismissed    a sound that was no turn: verdict, over, seconds and the reading's facts; words
     overlap      once for a sound over a reply: onset (a time), outcome (cut, joined, resumed or
-                 ignored), reply, yield_ms, silent_ms, held_ms, and all that dismissed has
+                 ignored), reply, yield_ms, silent_ms, held_ms, all that dismissed has, and
+                 remark where a reply was cut for no more than "okay" or "wait"
     turn         verdict, over, seconds, level_db, confidence, silence, wait and its longest pause
                  (in seconds), request (dialogue, replay or volume), joined (it replaces the last
-                 turn); words
+                 turn), other_voice; words
     routed       what the dialogue made of that turn: the fields of `Routed`; the topic as words
     tool         id, form, action, state, and for a commit confirmed (its read-back was heard)
     draft, first text, first audio    milestones of a reply, which may yet be discarded

@@ -4,11 +4,13 @@ from collections import deque
 from typing import NamedTuple
 
 from appliance.dialogue.protocol import Cut, Played, Say, Turn
+from appliance.dialogue.requests import wants_silence
 from appliance.engines.protocols import Message
 from appliance.floor.reply import Reply, Source
-from appliance.floor.requests import GO_ON, asks_to_go_on, asks_to_repeat, says_no, volume_change
 from appliance.floor.utterance import Over, Said
 from appliance.floor.verdict import Verdict
+from appliance.language.en.phrases import GOING_ON
+from appliance.language.parse import Act
 from appliance.runtime.conversation import Conversation, Step
 from appliance.runtime.dispatch import Dispatch
 from appliance.runtime.jobs import LaneName, Prepare
@@ -16,6 +18,8 @@ from appliance.runtime.ports import Ports
 from appliance.runtime.speaker import Speaker
 from appliance.settings import Settings
 from appliance.sound import RATE
+
+_VOLUME_STEPS: dict[Act | None, int] = {Act.LOUDER: +1, Act.QUIETER: -1}
 
 
 class _Replay(NamedTuple):
@@ -45,7 +49,7 @@ class Responder:
     def listening_for(self) -> tuple[str, ...]:
         phrases = self._conversation.expectation.phrases
         left_over = self._last_reply is not None and self._last_reply.has_more
-        return (*phrases, *GO_ON) if left_over and not self._speaker.playing else phrases
+        return (*phrases, *GOING_ON.all) if left_over and not self._speaker.playing else phrases
 
     @property
     def has_announcement(self) -> bool:
@@ -55,7 +59,7 @@ class Responder:
 
     def kind_of(self, said: Said) -> str:
         """Who answers this turn."""
-        if volume_change(said.text):
+        if self._about_reply(said) in _VOLUME_STEPS:
             return "volume"
         return "dialogue" if self._replay(said) is None else "replay"
 
@@ -68,7 +72,8 @@ class Responder:
         if drafted == said and earlier is not None and earlier.before is self._conversation.state:
             return earlier
         over_reply, hush = over is not Over.SILENCE, self._wants_silence(said)
-        turn = Turn(said.text, self._ports.calendar(), said.confidence, over_reply, hush)
+        now = self._ports.calendar()
+        turn = Turn(said.text, now, said.confidence, over_reply, hush, said.other_voice)
         step = self._conversation.attempt(turn)
         # A second reading often changes nothing that the reply depends on.
         if earlier is None or earlier.speech != step.speech:
@@ -91,7 +96,7 @@ class Responder:
             self._conversation.adopt(step)
             if step.speech is not None:
                 self._speaker.play()
-        elif change := volume_change(said.text):
+        elif change := _VOLUME_STEPS.get(self._about_reply(said)):
             self._turn_volume(change)
         elif replay := self._replay(said):
             self._play_again(*replay)
@@ -124,6 +129,8 @@ class Responder:
     def read_ahead(self, words: str = "") -> None:
         """Keep the language model's cache level with the history and the turn so far."""
         state = self._conversation.state
+        if state.visit.lapsed and state.visit.personal:
+            self._last_reply = None  # its sound is as private as its words
         settled = words.rpartition(" ")[0]  # the last word is often cut short
         if self._dispatch.job(LaneName.MODEL) is not None:
             return
@@ -165,11 +172,15 @@ class Responder:
             reply.words_heard = 0  # whoever asks for a read-back again has not taken it in
         self._speaker.play(reply, from_word)
 
+    def _about_reply(self, said: Said) -> Act | None:
+        state = self._conversation.state
+        return self._conversation.dialogue.about_reply(state, said.text, said.other_voice)
+
     def _replay(self, said: Said) -> _Replay | None:
-        reply = self._last_reply
-        if reply is not None and reply.has_more and asks_to_go_on(said.text):
+        reply, request = self._last_reply, self._about_reply(said)
+        if reply is not None and reply.has_more and request is Act.GO_ON:
             return _Replay(reply, reply.next_word)
-        if reply is not None and asks_to_repeat(said.text):
+        if reply is not None and request is Act.REPEAT:
             return _Replay(reply, 0)
         return None
 
@@ -179,4 +190,4 @@ class Responder:
         reply = self._last_reply
         asked = reply is not None and reply.is_ending_a_question(reply.position)
         expecting = self._conversation.expectation.kind != "anything"
-        return not (says_no(said.text) and (asked or expecting))
+        return wants_silence(said.text, asked or expecting)

@@ -4,7 +4,8 @@ from appliance.audio.messages import Chime, Flush, Frame, Hold, Resume, Stretch
 from appliance.dialogue.protocol import Chat, Say
 from appliance.engines.protocols import Speech
 from appliance.floor.reply import Reply, Source
-from appliance.language.en.aloud.clauses import ClauseCutter, split_clauses
+from appliance.language.en.aloud.clauses import split_clauses
+from appliance.language.en.claims import ChatClauses
 from appliance.runtime.dispatch import Dispatch
 from appliance.runtime.jobs import Generate, LaneName, Speak
 from appliance.runtime.ports import Ports
@@ -148,7 +149,7 @@ class Speaker:
         self._starved = 0
 
     def _generate(self, reply: Reply, chat: Chat) -> None:
-        cutter = ClauseCutter()
+        cutter = ChatClauses(chat.disclaimer)
 
         def add(clauses: list[str]) -> None:
             if clauses and not reply.clauses:

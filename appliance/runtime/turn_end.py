@@ -3,6 +3,7 @@
 from appliance.dialogue.protocol import Expectation
 from appliance.floor.utterance import Said, Utterance
 from appliance.floor.waiting import wait_after
+from appliance.language.parse import Parse
 from appliance.runtime.dispatch import Dispatch
 from appliance.runtime.hearing import Hearing
 from appliance.runtime.jobs import DetectEnd, LaneName
@@ -37,11 +38,11 @@ class TurnEnd:
         sound = tape.sound(max(utterance.pieces[0].start, end - _HEARS_BACK), end)
         self._dispatch.start(LaneName.TURN, DetectEnd(sound), self._take_probability)
 
-    def is_over(self, said: Said, expectation: Expectation, commits: bool) -> bool:
+    def is_over(self, said: Said, parse: Parse, expectation: Expectation, commits: bool) -> bool:
         if self._hearing.exhausted:
             return True
         finished = _IN_DOUBT if self._finished is None else self._finished
-        self.wait = wait_after(said.text, finished, expectation, self._pauses, self.settings)
+        self.wait = wait_after(parse, finished, expectation, self._pauses, self.settings)
         if commits:
             self.wait = max(self.wait, self.settings.commit_ms / 1000)
         silence = (self._hearing.tape.now - said.last_voice) * BLOCK_SECONDS + _ALREADY_SILENT

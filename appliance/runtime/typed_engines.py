@@ -7,6 +7,7 @@ from pathlib import Path
 from appliance.dialogue.protocol import Chat
 from appliance.engines.protocols import LanguageModel, Listener, Reading
 from appliance.errors import ApplianceError
+from appliance.language.en.claims import ChatClauses
 from appliance.models import ensure
 from appliance.settings import Settings
 from appliance.settings.needs import recognition_model, require_extra
@@ -45,9 +46,10 @@ class TypedEngines:
         return read_turn(self._listener, sound, expected)
 
     def chat(self, chat: Chat) -> str:
-        model = self._model
+        model, cutter = self._model, ChatClauses(chat.disclaimer)
         try:
-            return "".join(model.reply(chat.messages)).strip() or chat.otherwise
+            said = [clause for piece in model.reply(chat.messages) for clause in cutter.feed(piece)]
+            return " ".join(said + cutter.finish()) or chat.otherwise
         except ApplianceError as error:
             print(printable(str(error)), file=sys.stderr)
             return chat.otherwise

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from appliance.settings.actions import Action
-from appliance.settings.agent import AgentSettings, Answer, Handover
+from appliance.settings.agent import AgentSettings, Answer, Emergency, Handover
 from appliance.settings.audio import AudioSettings
 from appliance.settings.board import BoardSettings
 from appliance.settings.forms import Form
@@ -29,6 +29,7 @@ class Settings(Section):
     forms: tuple[Form, ...] = Field(default=(), alias="form")
     actions: dict[str, Action] = Field(default={}, alias="action")
     handover: Handover | None = None
+    emergency: Emergency = Emergency()
     wording: Wording = Wording()
     audio: AudioSettings = AudioSettings()
     board: BoardSettings = BoardSettings()
@@ -50,6 +51,10 @@ class Settings(Section):
             return not self.matches_meaning and not self.agent.unmatched
         return self.agent.chat
 
+    def binding(self, form: Form) -> bool:
+        """Whether the form is read back, and needs a yes."""
+        return not form.action or self.actions[form.action].binding
+
     @model_validator(mode="after")
     def _phrase_can_be_heard(self) -> Self:
         if cause := objection(self.listening.wake_phrase, self.recognition.engine):
@@ -69,4 +74,8 @@ class Settings(Section):
         if self.handover and self.handover.action:
             given = ["reason", "text", "form", "values"]
             require_action(self.actions, self.handover.action, given, "handover", "action")
+        if name := self.emergency.action:
+            action = require_action(self.actions, name, ["text"], "emergency", "action")
+            if action.timer:
+                raise fault("a timer cannot raise an alarm", "emergency", "action")
         return self

@@ -1,4 +1,4 @@
-"""The [agent], [[answer]] and [handover] tables."""
+"""The [agent], [[answer]], [handover] and [emergency] tables."""
 
 from typing import Annotated, Self
 
@@ -26,7 +26,7 @@ class AgentSettings(Section):
     abilities: Text | None = None
     """The reply to "what can you do?". By default it gives examples from the file."""
     answers_file: SettingsPath | None = None
-    """A CSV file of further answers, with the columns `ask` and `say`."""
+    """A CSV or .xlsx file of further answers, with the columns `ask` and `say`."""
     unmatched: Text | None = None
     """An action that gets each turn that nothing matches, as `text`. Its result is spoken."""
     match_threshold: float = Field(default=0.463, gt=0, lt=1)
@@ -45,7 +45,7 @@ class Answer(Section):
     action: Text | None = None
     """A read-only or harmless action to run first."""
     guarded: bool = False
-    """Only a stop word interrupts it: for a safety notice."""
+    """Only a stop word or an emergency interrupts it: for a safety notice."""
 
     @model_validator(mode="after")
     def _places_can_be_filled(self) -> Self:
@@ -61,3 +61,10 @@ class Handover(Section):
     """Said when a person takes over."""
     action: Text | None = None
     """The action that calls them. Without one, the hand-over is only recorded."""
+
+
+class Emergency(Section):
+    say: Text = "In an emergency, call the emergency services now, or tell someone nearby."
+    """Said to a medical emergency, a fire, violence or self-harm, unless an answer fits."""
+    action: Text | None = None
+    """An action that raises the alarm, with no confirmation. It gets the turn as `text`."""

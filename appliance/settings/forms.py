@@ -16,6 +16,8 @@ SlotType = Literal[
 ]
 Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
+RESTRICTIONS = "stated_restrictions"  # the key of a stated allergy or diet, beside the slots
+
 _KEYS_OF_SOME_TYPES = {
     "choices": ("choice", "name"),
     "choices_file": ("choice", "name"),
@@ -45,7 +47,7 @@ class Slot(Section):
     choices: Texts = ()
     """The values of a choice, or the names that are known."""
     choices_file: SettingsPath | None = None
-    """A CSV file of further choices. It is read again when it changes."""
+    """A CSV or .xlsx file of further choices. It is read again when it changes."""
     column: Text | None = None
     """The heading of that file's column of choices. By default the slot's name."""
     synonyms: dict[str, Texts] = Field(default={})
@@ -70,6 +72,11 @@ class Slot(Section):
     @property
     def spoken(self) -> str:
         return self.label or re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", self.name).lower()
+
+    @property
+    def personal(self) -> bool:
+        """Whether its value may tell who the visitor is, or something about them."""
+        return self.secret or self.type in ("name", "digits", "text", "yes/no")
 
     @field_validator("name")
     @classmethod
@@ -132,6 +139,12 @@ class Form(Section):
     """What it commits to. By default a row in the device's records."""
     needs_person: bool = False
     """Opening it hands the visitor over."""
+
+    @property
+    def cancels(self) -> bool:
+        """Whether its own job is to cancel something."""
+        cancelling = ["cancel" in wording.lower() for wording in self.ask]
+        return "cancel" in self.name.lower() or 2 * sum(cancelling) >= len(cancelling)
 
     def slot(self, name: str) -> Slot:
         return next(slot for slot in self.slots if slot.name == name)

@@ -19,6 +19,9 @@ class LlmSettings(Section):
     """A reply ends with the sentence in which it reaches this many words."""
     temperature: float = Field(default=0.4, ge=0, le=2)
     """Higher varies the replies more, and gets more of them wrong."""
+    guard: bool = True
+    """Keeps from the model what it cannot know or do: actions, this place, this moment, the user's
+    things, doses and allergens. Off, it gets every unmatched turn but an emergency."""
     url: str = ""
     """An OpenAI-compatible endpoint to use instead, such as http://host:8080/v1. The conversation
     is sent to it."""

@@ -22,8 +22,7 @@ def needed(settings: Settings) -> list[str]:
     names.append(_one_of(_with_role("voice"), settings.voice.model, "voice"))
     if settings.listening.mode == "wake" and settings.recognition.engine == "moonshine":
         names.append("wake-phones")
-    if settings.matches_meaning:
-        names.append("minilm")
+    names.append("minilm")
     if _chats_locally(settings):
         names.append(_one_of(_with_role("chat"), settings.llm.model, "llm"))
     return names

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from appliance.settings.actions import Action
-from appliance.settings.forms import Form
+from appliance.settings.forms import RESTRICTIONS, Form
 from appliance.settings.template import fault
 
 Actions = Mapping[str, Action]
@@ -34,7 +34,8 @@ def check_forms(forms: Sequence[Form], actions: Actions, can_hand_over: bool) ->
         if form.needs_person and not can_hand_over:
             raise fault("needs a [handover] table", *at, "needs_person")
         names = [slot.name for slot in form.slots]
-        if form.action and require_action(actions, form.action, names, *at, "action").timer:
+        given = [*names, RESTRICTIONS]
+        if form.action and require_action(actions, form.action, given, *at, "action").timer:
             _check_timer(form, actions[form.action], *at, "action")
         for number, slot in enumerate(form.slots):
             where = (*at, "slot", number, "lookup")

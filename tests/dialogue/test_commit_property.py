@@ -1,4 +1,4 @@
-"""Random turns, cuts, undone turns and crashes, through the real clerk and its SQLite file."""
+"""Random turns, cuts, silences, newcomers, undone turns and crashes, through the real clerk."""
 
 import json
 import random
@@ -27,7 +27,15 @@ OTHER = [
     *("make it Thursday", "yes, at eight", "two, no, three people", "for 40 people", "six"),
     *("my name is Grace Hopper", "555 0199", "the time is wrong", "where can I park", "go on"),
     *("say that again", "book a table", "not Friday", "hello", "maybe cancel", "the first"),
+    *("I can't breathe", "Ada Byron", "it's Grace Hopper"),
 ]
+INERT = [
+    "is Thursday noisy?",
+    "how much is it for two",
+    "I had a table for six last Sunday",
+]
+RESTRICTIONS = ["I'm allergic to nuts", "my son can't have dairy"]
+NEWCOMER = [*YES, "hello", "sorry, what was that?", "go on", "make it Thursday", "read it back"]
 
 
 class World:
@@ -35,7 +43,9 @@ class World:
         self.talk, self.chance, self.monkeypatch = talk, chance, monkeypatch
         self.performed = Counter()
         self.commits = {}
+        self.said = []
         self.heard = []  # since the last value changed
+        self.quiet = 0  # the longest silence since the last reply
         self.inbox = deque()
         monkeypatch.setattr(clerk_module, "run_command", self.perform)
         self.boot()
@@ -63,9 +73,11 @@ class World:
         self.state, effects = self.talk.dialogue.step(before, event)
         for effect in effects:
             if isinstance(effect, Commit):
-                return self.commit(event, effect, effects)
+                return self.commit(event, effect, effects, before.visit.vouched)
         for effect in effects:
             self.clerk.carry_out(effect)
+        if isinstance(event, Turn) and event.text in (*INERT, *RESTRICTIONS):
+            assert self.values(self.state) in (self.values(before), [])  # or the visit has ended
         if isinstance(event, Turn) and self.chance.random() < 0.05:
             self.state = before  # the visitor went on, and the turn is undone
             return None
@@ -73,7 +85,26 @@ class World:
             self.heard.clear()
         return [self.play(effect.text) for effect in effects if isinstance(effect, Say)]
 
+    @staticmethod
+    def values(state):
+        return [draft.values for draft in state.visit.drafts if draft.values]
+
+    def change_visitor(self):
+        """Somebody steps up who does not know the name."""
+        while self.inbox:
+            self.step(self.inbox.popleft())
+        self.step(Tick(self.talk.now, 2))
+        self.step(Tick(self.talk.now, self.chance.choice([5, 30, 120])))
+        commits, self.said = len(self.commits), []
+        personal = any({"name", "phone"} & set(values) for values in self.values(self.state))
+        for _ in range(3 * personal):
+            self.step(Turn(self.chance.choice(NEWCOMER), self.talk.now))
+        assert len(self.commits) == commits
+        assert not any(detail in " ".join(self.said) for detail in ("Byron", "Hopper", "5 5 5"))
+
     def play(self, text):
+        self.said.append(text)
+        self.quiet = 0
         words, chance = text.split(), self.chance
         end = len(words) - chance.choice([0, 0, 0, 1, 3, 4, chance.randrange(len(words))])
         heard, unheard = " ".join(words[: max(0, end)]), " ".join(words[max(0, end) :])
@@ -82,11 +113,13 @@ class World:
         self.talk.replies += 1
         self.step(Played(self.talk.replies, heard, unheard, self.talk.now, cut))
 
-    def commit(self, event, commit, effects):
+    def commit(self, event, commit, effects, vouched):
         settings, values = self.talk.settings, commit.record.arguments
         form, today = settings.forms[0], self.talk.now.date()
         said = [spoken(slot, values[slot.name], today, settings.wording) for slot in form.slots]
-        assert event.text in YES
+        said += [values["stated_restrictions"]] if "stated_restrictions" in values else []
+        assert not event.other_voice or vouched
+        assert event.text in YES and self.quiet < 5
         assert any(all(value in heard for value in said) for heard in self.heard)
         assert commit.record.id not in self.commits
         self.commits[commit.record.id] = json.dumps(values).encode()
@@ -111,10 +144,15 @@ class World:
             elif roll < 0.02:
                 self.crash()
             elif roll < 0.07:
-                self.step(Tick(self.talk.now, self.chance.choice([2, 20, 200])))
+                quiet = self.chance.choice([2, 6, 20, 200])
+                self.quiet = max(self.quiet, quiet)
+                self.step(Tick(self.talk.now, quiet))
+            elif roll < 0.1:
+                self.change_visitor()
             else:
-                texts = self.chance.choice([YES, YES, [WHOLE], OTHER, OTHER])
-                self.step(Turn(self.chance.choice(texts), self.talk.now))
+                texts = self.chance.choice([YES, YES, [WHOLE], OTHER, [*INERT, *RESTRICTIONS]])
+                other_voice = self.chance.random() < 0.1
+                self.step(Turn(self.chance.choice(texts), self.talk.now, other_voice=other_voice))
         self.crash()
         self.clerk.close()
 

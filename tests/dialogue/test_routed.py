@@ -29,7 +29,8 @@ def test_each_turn_is_accounted_for_once(reception, turns, expected):
 def test_a_newcomer_s_turn_comes_after_the_end_of_the_last_visit(reception):
     reception.say("A table for two, please")
     reception.wait(20)
-    _, effects = reception.dialogue.step(reception.state, Turn("Hello", reception.now))
+    turn = Turn("Hello, I'd like to book a table", reception.now)
+    _, effects = reception.dialogue.step(reception.state, turn)
     assert [type(effect) for effect in effects[:2]] == [VisitEnded, Routed]
 
 

@@ -33,8 +33,7 @@ slot = [{ name = "arrival", type = "date" }, { name = "departure", type = "date"
         ("not Ada, Eva", {"name": "Eva Byron"}),
         ("Brian, not Byron", {"name": "Ada Brian"}),
         ("make it Friday, is that okay?", {"day": "2030-03-08"}),
-        ("I need one more minute", {}),
-        ("two of us are vegan", {}),
+        ("two of us are vegan", {"stated_restrictions": "two of us are vegan"}),
         ("is that on Wednesday?", {}),
         ("did you say five?", {}),
     ],
@@ -60,6 +59,11 @@ def test_a_change_that_is_unclear_is_asked_about(reception, whole, text, questio
     before = reception.slots
     assert reception.say(text) == question
     assert reception.slots == before
+
+
+def test_one_more_minute_is_no_person(reception, whole):
+    assert reception.say(whole, "I need one more minute").endswith("Take your time.")
+    assert reception.slots["people"] == 4
 
 
 def test_a_number_can_be_begun_again(reception):

@@ -14,7 +14,7 @@ from appliance.dialogue.protocol import (
     Turn,
 )
 
-CHAT = "[agent]\nchat = true"
+CHAT = "[agent]\nchat = true\n[llm]\nguard = false"
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,9 @@ def test_the_time_and_the_date(talk_to):
     desk = talk_to("desk")
     assert desk.say("do you know what time it is") == "It's 10 AM."
     assert desk.say("which day is it") == "It's Monday the 4th of March."
-    for other in ("what's the date tomorrow", "what time does the sun set", "I slept ten hours"):
-        assert desk.say(other) == "Some chat."
+    assert desk.say("what's the date tomorrow") == "It's Tuesday the 5th of March."
+    assert desk.say("what time does the sun set").startswith("Sorry, I don't know")
+    assert desk.say("I slept ten hours") == "Some chat."
 
 
 def test_named_timers_ring_and_can_be_cancelled(talk_to):

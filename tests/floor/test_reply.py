@@ -1,8 +1,5 @@
-import pytest
-
 from appliance.engines.protocols import Speech, Word
 from appliance.floor.reply import Reply
-from appliance.floor.requests import asks_to_go_on, asks_to_repeat
 from appliance.sound import RATE, silence
 
 WORD = RATE // 2
@@ -60,17 +57,3 @@ def test_only_the_end_of_a_question_can_be_answered():
     assert not reply.is_ending_a_question(2 * WORD + WORD // 2)
     statement = reply_of("Two at six.")
     assert not statement.is_ending_a_question(statement.length)
-
-
-@pytest.mark.parametrize(
-    ("text", "go_on", "repeat"),
-    [
-        ("Go on.", True, False),
-        ("Okay, carry on, please.", True, False),
-        ("Sorry, could you say that again?", False, True),
-        ("What time does the show go on?", False, False),
-        ("Can you repeat my order from Monday?", False, False),
-    ],
-)
-def test_requests_about_the_reply(text, go_on, repeat):
-    assert (asks_to_go_on(text), asks_to_repeat(text)) == (go_on, repeat)

@@ -8,7 +8,7 @@ from appliance.models.catalogue import catalogue
 from appliance.settings import Settings
 from appliance.settings.needs import needed, needed_extras
 
-ALWAYS = ["silero-vad", "smart-turn", "moonshine-tiny", "ljspeech"]
+ALWAYS = ["silero-vad", "smart-turn", "moonshine-tiny", "ljspeech", "minilm"]
 
 
 def test_every_file_of_the_catalogue_is_pinned():
@@ -51,10 +51,10 @@ def test_a_hub_voice_needs_its_description(tmp_path, monkeypatch):
         ({}, [*ALWAYS, "smollm2-360m"], ["chat"]),
         ({"agent": {"chat": False}}, ALWAYS, []),
         ({"llm": {"url": "http://127.0.0.1:8080/v1"}}, ALWAYS, []),
-        ({"answer": [{"ask": ["Open?"], "say": "Yes."}]}, [*ALWAYS, "minilm"], []),
+        ({"answer": [{"ask": ["Open?"], "say": "Yes."}]}, ALWAYS, []),
         (
             {"agent": {"chat": False}, "recognition": {"engine": "vosk"}},
-            ["silero-vad", "smart-turn", "vosk-small-en", "ljspeech"],
+            ["silero-vad", "smart-turn", "vosk-small-en", "ljspeech", "minilm"],
             ["vosk"],
         ),
     ],

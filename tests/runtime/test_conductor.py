@@ -89,7 +89,7 @@ def number_of(word):
 
 class Bench:
     def __init__(self, slowdown=1, dialogue=None, **tables):
-        settings, self.kept = Settings(**tables), []
+        settings, self.kept = Settings(**{"llm": {"guard": False}, **tables}), []
         self.scripts, self.now, self.notes, self.played = Scripts(), 0.0, [], []
         self.board = Board(dict.fromkeys(LaneName, self.scripts), Pace(slowdown, fixed=True))
         commands, ring, self.frames = deque(), deque(), deque()

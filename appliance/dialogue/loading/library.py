@@ -4,6 +4,8 @@ import logging
 import threading
 import time
 import weakref
+from dataclasses import replace
+from functools import cache
 
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.loading.embeddings import cache_file, remembering
@@ -11,7 +13,10 @@ from appliance.dialogue.loading.tables import read_answers, read_choices
 from appliance.dialogue.loading.watching import FileWatch
 from appliance.dialogue.matching.meanings import Embed
 from appliance.dialogue.matching.topics import Topic, Topics
+from appliance.engines.minilm import MODEL_FILE, MiniLm
+from appliance.engines.tagger import ActTagger
 from appliance.errors import ApplianceError
+from appliance.language.en.parser import Parser
 from appliance.language.en.slots.menus import Menu
 from appliance.models import locate
 from appliance.paths import cache_folder
@@ -25,13 +30,15 @@ WATCH_SECONDS = 0.5
 
 class Library:
     def __init__(self, settings: Settings, embed: Embed | None = None) -> None:
-        self._settings = settings
-        self._embed = embed
+        self._settings, self._folder = settings, locate("minilm")
+        encoder = MiniLm(self._folder)
+        self._embed = embed or encoder.embed
+        parse = Parser(ActTagger(encoder)).parse
         slots = [slot for form in settings.forms for slot in form.slots]
         named = [settings.agent.answers_file, *(slot.choices_file for slot in slots)]
         self._files = [path for path in named if path]
         self._changes = FileWatch(self._files)
-        self._knowledge = self._build(Knowledge())
+        self._knowledge = self._build(Knowledge(parse, cache(parse)))
 
     def knowledge(self) -> Knowledge:
         return self._knowledge
@@ -63,18 +70,16 @@ class Library:
         topics: tuple[Topic, ...] = (*settings.forms, *settings.answers, *filed)
         same = earlier.topics and earlier.topics.all == topics
         index = earlier.topics if same else self._index(topics)
-        return Knowledge(index, {form.name: form for form in settings.forms}, menus)
+        for form in settings.forms:
+            earlier.acts_of(form)  # now, and not in the first visitor's turn
+        forms = {form.name: form for form in settings.forms}
+        return replace(earlier, topics=index, forms=forms, menus=menus)
 
     def _index(self, topics: tuple[Topic, ...]) -> Topics | None:
         if not topics:
             return None
-        # Imported here so that an agent with nothing to match never loads a tokenizer.
-        from appliance.engines.minilm import MODEL_FILE, MiniLm
-
-        folder = locate("minilm")
-        self._embed = self._embed or MiniLm(folder).embed
-        cache = cache_file(cache_folder() / "cache", folder / MODEL_FILE)
-        with remembering(self._embed, cache) as learn:
+        stored = cache_file(cache_folder() / "cache", self._folder / MODEL_FILE)
+        with remembering(self._embed, stored) as learn:
             return Topics(topics, self._settings.agent.match_threshold, learn, self._embed)
 
 

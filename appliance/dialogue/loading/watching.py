@@ -101,7 +101,8 @@ class _Writers:
     def _watch(self, path: Path) -> None:
         if not self._watched:
             self._events = INotify()
-            weakref.finalize(self, self._events.close)
+            # Not at exit, when the watching thread may still be reading it.
+            weakref.finalize(self, self._events.close).atexit = False
         # The folder and not the file, which a copy may delete and make anew.
         wanted = flags.MODIFY | flags.CLOSE_WRITE | flags.MOVED_TO | flags.DELETE
         self._watched.add((self._events.add_watch(path.parent, wanted), path.name))

@@ -94,8 +94,8 @@ def _is_about_something_else(scanner: Scanner, figure: re.Match[str]) -> bool:
     """As in "two tables", "that one", "room 12" and "four, and one needs a ramp"."""
     before, after = _sides(figure)
     if figure[0] == "1" and (
-        search(r"\b(?:the|(?<!make )that|this|which|any|no|every|\w+ing|big|small) $", before)
-        or search(r"^ (?:of|for|that|with|more|#)", after)
+        search(r"\b(?:the|(?<!make )that|this|which|any|no|every|\w+ing|big|small|quick) $", before)
+        or search(r"^ (?:of|for|that|with|more|table|#)", after)
     ):
         return True
     first = not search(r"\d", scanner.sentence[: figure.start()])

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from appliance.language.en.phrases import ALTERING_A_CHOICE
+from appliance.language.en.slots.leftovers import leftovers
 from appliance.language.en.slots.mentions import CORRECTING, Context, Mention, Scanner, names_of
 from appliance.language.en.slots.scanning import scan_values
-from appliance.language.en.text import Value, content_words, first_words, search, words
+from appliance.language.en.text import Value, blank, content_words, first_words, search, words
 from appliance.settings.forms import Slot
 
 _SMALL = (
@@ -19,7 +21,10 @@ _DENIED = (
     r"drop|forget|leave out|take (?:out|off)|except|cancel|other than|apart from|"
     rf"any(?:thing| \w+) but){_SMALL} $"
 )
-_DENIED_AFTER = r"^ (?:is wrong|is no good|(?:doesn't|won't) (?:work|do)|isn't (?:right|good))"
+_DENIED_AFTER = (
+    r"^ (?:is wrong|(?:is )?no good|(?:doesn't|won't) (?:work|do)|isn't (?:right|good)|"
+    r"(?:well )?away\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Understanding:
     rest: tuple[str, ...]  # the telling words that gave nothing
     correcting: bool
     several: Slot | None = None  # "two lattes", or "and a mocha too" after a latte
+    leftovers: tuple[str, ...] = ()  # phrases that may bear on the values, and gave none
 
     @property
     def has_values(self) -> bool:
@@ -49,6 +55,7 @@ class Understanding:
 def understand(text: str, context: Context) -> Understanding:
     scanner = Scanner(text, context)
     scan_values(scanner)
+    other_kinds = _take_other_kinds(scanner)
     mentions = sorted(scanner.mentions, key=lambda mention: mention.found.start)
     given = []
     for slot in context.form.slots:
@@ -63,7 +70,7 @@ def understand(text: str, context: Context) -> Understanding:
     for slot in context.form.slots:
         if search(names_of(slot), scanner.rest) and all(slot != g.slot for g in given):
             named.append(slot)
-        rest = re.sub(names_of(slot), " ", rest, flags=re.IGNORECASE)
+        rest = re.sub(names_of(slot), " # ", rest, flags=re.IGNORECASE)
     return Understanding(
         tuple(given),
         tuple(unplaced[-1:]),
@@ -71,7 +78,28 @@ def understand(text: str, context: Context) -> Understanding:
         tuple(content_words(rest)),
         scanner.correcting,
         next((m.slots[0] for m in mentions if _is_several(m, scanner)), None),
+        (*other_kinds, *leftovers(rest, context.form)),
     )
+
+
+def _take_other_kinds(scanner: Scanner) -> list[str]:
+    """ "Lactose-free milk" is not milk, and "extra large" is not large: they are left over."""
+    others, form = [], scanner.context.form
+    for mention in list(scanner.mentions):
+        slot, found = mention.slots[0], mention.found
+        kind = search(r"\b(?:[\w%]+ (?=free|fat))?([\w%]+) $", scanner.rest[: found.start])
+        said = scanner.sentence[found.start : found.end]
+        if slot.type != "choice" or not kind or not found.options:
+            continue
+        if slot.required and said.lower().removesuffix("s") in str(found.options[0]).lower():
+            continue  # a half-caff latte is still a latte
+        has_kinds = any(v.endswith(f" {said}") for v in scanner.context.menus[slot.name].values)
+        altered = kind[1].lower() in ALTERING_A_CHOICE and "# free" not in scanner.rest
+        if altered or (has_kinds and any(leftovers(kind[1], form))):
+            others.append(kind[0] + said)
+            scanner.mentions.remove(mention)
+            scanner.rest = blank(scanner.rest, *kind.span())
+    return others
 
 
 def _is_several(mention: Mention, scanner: Scanner) -> bool:
@@ -102,12 +130,14 @@ def _settle(slot: Slot, mentions: Sequence[Mention], scanner: Scanner) -> Given:
     standing = [mention.found for mention in mentions if mention not in denials]
     if not standing:
         return Given(slot, (False,)) if slot.type == "yes/no" else Given(slot, (), denied)
-    options, amends = standing[0].options, ""
+    options, amends, unclear = standing[0].options, "", standing[0].unclear
     for earlier, found in pairwise(standing):
         gap = scanner.rest[earlier.end : found.start]
         if search(CORRECTING, gap) or (search(r"\bto\b", gap) and scanner.correcting):
             amends = str(options[0]) if slot.type == "digits" and options else ""
-            options = found.options
+            options, unclear = found.options, found.unclear
+        elif unclear or found.unclear:
+            options, unclear = (), True
         elif slot.type == "digits" and search(r"\bext", gap):
             continue
         elif slot.type == "digits" and options and found.options and not search(r"\bor\b", gap):
@@ -115,7 +145,6 @@ def _settle(slot: Slot, mentions: Sequence[Mention], scanner: Scanner) -> Given:
         else:
             agreed = tuple(option for option in options if option in found.options)
             options = agreed or (*options, *found.options)
-    unclear = standing[-1].unclear
     return Given(slot, options, denied, not (options or unclear), unclear, amends)
 
 
@@ -135,6 +164,8 @@ def _is_denied(slot: Slot, mention: Mention, scanner: Scanner) -> bool:
         return True
     if search(_DENIED_AFTER, after):
         return True
+    if slot.type == "choice" and (search(r"^ free\b", after) or search(r"\b(?:0|sans) $", before)):
+        return not slot.required  # "sugar-free", but "is the sauna free?"
     if not search(r"\bno $", before) or slot.type not in ("choice", "yes/no"):
         return False
     # With its comma lost, "no, large" corrects a size, but "no milk" still declines the milk.

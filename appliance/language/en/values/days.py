@@ -207,7 +207,10 @@ NAMINGS = (
         "month",
     ),
     Naming(
-        rf"{_LEAD}(?<!\ba )(?<!\b1 )(?<!my )(?P<day>\d\d?)(?:st|nd|rd|th)\b"
+        rf"{_LEAD}(?<!\ba )(?<!\b1 )(?<!my )"
+        # "Send it to me first" names no day, unlike "on the first".
+        r"(?!(?<=[a-z] )(?<!the )(?<!day )(?<!on )(?<!for )(?<!it's )1st)"
+        r"(?P<day>\d\d?)(?:st|nd|rd|th)\b"
         rf"{_NOT_A_DATE}(?: day\b)?",
         _day_of_month,
         "month",

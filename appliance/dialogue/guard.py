@@ -1,0 +1,64 @@
+"""Gives the language model only what it can know. The rest gets an honest fixed sentence."""
+
+from datetime import date
+
+from appliance.dialogue.move import Move
+from appliance.language.en.spoken import spoken_date, spoken_time
+from appliance.language.en.text import blank, content_words, normalise, search
+from appliance.language.en.values.dates import find_dates
+from appliance.language.en.values.sums import find_sum
+from appliance.language.parse import Scope
+from appliance.settings import Settings
+from appliance.settings.template import fill
+
+_OF_THE_CLOCK = frozenset(
+    {"date", "day", "time", "week", "tell", "today's", "today", "current", "s"}
+)
+
+
+def fixed_reply(move: Move) -> str:
+    """Empty where the model may answer."""
+    wording, text = move.wording, normalise(move.parse.text)
+    if result := find_sum(text):
+        return fill(wording.sum_is, result=result)
+    return {
+        Scope.GENERAL: "",
+        Scope.ACTION: wording.cannot_act,
+        Scope.HERE: wording.unknown_here,
+        Scope.NOW: wording.unknown_now,
+        Scope.CLOCK: _from_the_clock(move, text) or wording.dont_know,
+        Scope.MINE: wording.unknown_yours,
+        Scope.HEALTH: wording.no_advice,
+        Scope.PRIVACY: what_is_kept(move.settings),
+        Scope.SUM: wording.no_sums,
+    }[move.parse.scope]
+
+
+def _from_the_clock(move: Move, text: str) -> str:
+    """Only a plain question: any further word may change it, as in "the time in Tokyo"."""
+    today = move.now.date()
+    days = list(find_dates(text, today))
+    for found in days:
+        text = blank(text, found.start, found.end)
+    options = [option for found in days for option in found.options]
+    if not _OF_THE_CLOCK.issuperset(w.strip("'") for w in content_words(text)):
+        return ""
+    if search(r"\btime\b", text):
+        return "" if days else fill(move.wording.it_is, value=spoken_time(f"{move.now:%H:%M}"))
+    if not search(r"\b(?:date|day)\b", text) or len(options) != len(days) or len(days) > 1:
+        return ""
+    day = date.fromisoformat(str(options[0])) if options else today
+    return fill(move.wording.it_is, value=spoken_date(day, today))
+
+
+def what_is_kept(settings: Settings) -> str:
+    journal, wording = settings.journal, settings.wording
+    days = f"{journal.keep_days:g}"
+    kept = [wording.keeps_words] * journal.transcripts + [wording.keeps_sound] * journal.audio
+    said = [fill(sentence, days=days) for sentence in kept] or [wording.keeps_nothing]
+    if any(settings.binding(form) for form in settings.forms):
+        said.append(wording.keeps_forms)
+    sends = any(action.url for action in settings.actions.values())
+    if sends or (settings.chats and settings.llm.url):
+        said.append(wording.sends_words)
+    return " ".join(said)
