@@ -9,7 +9,7 @@ from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Commit, Played, Result, Turn
 from appliance.dialogue.state import Question, Waiting
 from appliance.language.en.assent import Assent, assent, is_only_assent
-from appliance.language.en.phrases import NEGATING, RESERVING, WITHDRAWING
+from appliance.language.en.phrases import NEGATING, POSTPONING, RESERVING, WITHDRAWING
 from appliance.language.en.slots.leftovers import foreign_words
 from appliance.language.en.slots.understanding import Understanding, understand
 from appliance.language.en.text import search, words
@@ -64,7 +64,7 @@ def agrees(move: Move, understood: Understanding) -> bool:
 
 def _adds_nothing(move: Move, clause: Clause) -> bool:
     """As the second half of "yes, cancel it" does, in a form that cancels an appointment."""
-    if RESERVING.found_in(clause.text) or NEGATING.found_in(clause.text):
+    if any(listed.found_in(clause.text) for listed in (RESERVING, POSTPONING, NEGATING)):
         return False
     if clause.act is Act.CANCEL:
         return move.form.cancels and not WITHDRAWING.found_in(clause.text)

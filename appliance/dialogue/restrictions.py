@@ -3,10 +3,16 @@
 import re
 
 from appliance.dialogue.move import Move
-from appliance.language.en.phrases import HAVING_AN_ALLERGY
+from appliance.language.en.phrases import HAVING_AN_ALLERGY, UNSPECIFIC
+from appliance.language.en.text import content_words, words
 from appliance.language.parse import ASKING, Act, Parse
 
 MOST, LONGEST = 10, 200
+_ADDS = (
+    r"(?i)\W*(?:(?:oh|sorry|no)\W+)?(?:and|or|to|also|plus|i meant?)\b"
+    r"(?!.*\b(?:an?|the|with|without|no|make|some|for|at|on|please|it|i'?d|name)\b)"
+)
+_LONGEST_ADDITION = 7
 
 
 def note_restrictions(move: Move, parse: Parse) -> None:
@@ -16,9 +22,17 @@ def note_restrictions(move: Move, parse: Parse) -> None:
         asks_with_one = clause.act in ASKING and HAVING_AN_ALLERGY.found_in(clause.text)
         if clause.act is Act.RESTRICTION or (asks_with_one and move.visit.drafts):
             # "It's for an allergy" says nothing without the words before it.
-            refers = re.match(r"(?i)(?:\w+ )?(?:it|its|that|thats|which)\b", clause.text)
+            pronoun = re.match(r"(?i)(?:\w+ )?(?:it|its|that|thats|which)\b", clause.text)
+            refers = pronoun or UNSPECIFIC.make_up(" ".join(content_words(clause.text)))
             listed = _goes_on_listing(clause.text, after)
             keep(move, (before if refers else "") + clause.text + (after if listed else ""))
+
+
+def with_more_of_it(move: Move, parse: Parse) -> Parse:
+    """Straight after "I'm allergic to nuts", "and soy" orders no soy."""
+    adds = re.match(_ADDS, parse.text) and len(words(parse.text)) <= _LONGEST_ADDITION
+    fragment = adds and parse.has(Act.WISH, Act.ASIDE, Act.REPORT) and not parse.has(*ASKING)
+    return parse.taken_as(Act.RESTRICTION) if move.visit.restricting and fragment else parse
 
 
 def _goes_on_listing(said: str, following: str) -> bool:

@@ -95,6 +95,7 @@ class Visit:
     calls: tuple[Run, ...] = ()  # for a person or for help, unless they have failed
     emergency: str = ""  # what was said to one, until the visitor turns to something else
     restrictions: tuple[str, ...] = ()  # allergies and diets, in the visitor's words
+    restricting: bool = False  # the last turn stated one
     restrictions_dropped: bool = False  # they may have been somebody else's
     misses: int = 0
     interruptions: int = 0  # in a row, and with no new value

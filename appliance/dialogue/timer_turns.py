@@ -12,6 +12,7 @@ from appliance.language.en.phrases import (
     NEGATING,
     PAUSING,
     REQUESTING,
+    SPARING,
     TIMER,
 )
 from appliance.language.en.slots.meant import wishes
@@ -32,6 +33,7 @@ from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
 from appliance.settings.template import fill
 
+_LATER = r"\btimer,? (?:when|once|after|if|in \d|in an? )"
 _KEEPING = r"\b(?:don'?t|do not|never) (?!need|want|mind|let)"
 
 
@@ -50,8 +52,20 @@ def is_meant(move: Move, operation: str, topic: Form | Answer, parse: Parse) -> 
     return bool(wished) and not (cancels and not verbs.intersection(words(wished)))
 
 
+def _spares_one(wished: str) -> bool:
+    """In "cancel all but the pasta timer", the one that is named is to be kept."""
+    return SPARING.found_in(re.sub(r"(?i)^\W*but\b", "", wished))
+
+
+def _names_nothing_else(wished: str) -> bool:
+    """As "pause it" and "hold the ten minute one" do."""
+    return bool(find_durations(wished)) or PAUSING.make_up(" ".join(content_words(wished)))
+
+
 def _pauses(wished: str) -> bool:
-    return PAUSING.found_in(wished) or (CANCELLING.found_in(wished) and BRIEFLY.found_in(wished))
+    """Or asks for something else that a timer cannot do: to stop for a while, or later."""
+    qualified = BRIEFLY.found_in(wished) or search(_LATER, wished)
+    return PAUSING.found_in(wished) or bool(CANCELLING.found_in(wished) and qualified)
 
 
 def take_turn(move: Move, operators_own: bool) -> bool:
@@ -85,7 +99,7 @@ def _about_running(move: Move, text: str, latest: Timer | None) -> str:
     ]
     wished = normalise(parse.keeping(wishes(parse)).text)
     change = find_change(wished)
-    spoken_of = TIMER.found_in(text) or (_pauses(wished) and find_durations(wished))
+    spoken_of = TIMER.found_in(text) or (_pauses(wished) and _names_nothing_else(wished))
     if not running and not wished and search(r"\b(?:the|my|any) (?:\w+ )?timer", text):
         return fill(move.wording.no_timer) if parse.has(*ASKING) else ""
     if not running or not (spoken_of or named or (change and not change.other_words)):
@@ -100,6 +114,10 @@ def _about_running(move: Move, text: str, latest: Timer | None) -> str:
         return " ".join(told) if asks or keeps else ""
     if _pauses(wished):
         return move.wording.timer_fixed
+    if not change and CANCELLING.found_in(wished) and _spares_one(wished):
+        move.note(choosing_timer=True)
+        told = (timers.time_left(move, timer) for timer in running)
+        return " ".join((*told, move.wording.which_timer))
     if not change:
         return ""
     if not meant and not change.other_words:

@@ -16,7 +16,7 @@ from appliance.dialogue.listing import tell_choices
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Chat, Turn
 from appliance.dialogue.requests import about_reply
-from appliance.dialogue.restrictions import note_restrictions
+from appliance.dialogue.restrictions import note_restrictions, with_more_of_it
 from appliance.dialogue.secrets import SECRET, for_the_record, may_hold_secret
 from appliance.dialogue.small_talk import small_talk
 from appliance.dialogue.state import Draft, Question, Waiting
@@ -34,6 +34,8 @@ MOST_MUMBLES = 2
 
 def on_turn(move: Move, turn: Turn) -> None:
     parse = move.knowledge.parse(turn.text)
+    if not parse.has(Act.EMERGENCY):
+        parse = with_more_of_it(move, parse)
     parse = move.parse = as_reply(parse, move.context()) if move.visit.drafts else parse
     wordless = not parse.clauses or _may_be_five(move, turn)
     urgent = parse.has(Act.EMERGENCY)
@@ -76,6 +78,7 @@ def _take(move: Move, turn: Turn) -> None:
     move.note(patient=False)
     if not visitors.screen(move):
         _route(move, turn)
+    move.note(restricting=bool(move.noted))
     engaged = move.routed.route in ("form", "not understood") and not move.withholding
     if move.visit.lapsed and (engaged or not move.visit.drafts):
         move.note(lapsed=False, personal=move.routed.route == "form" and move.visit.personal)

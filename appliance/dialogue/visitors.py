@@ -36,15 +36,13 @@ def recognise(move: Move, turn: Turn) -> None:
     visit, parse = move.visit, move.parse
     if turn.other_voice and not visit.vouched and _would_hear_details(move):
         lapse(move)
-    if not visit.drafts:
-        return
     agreeing = not move.visit.lapsed and parse.has(Act.YES, Act.THANKS)
-    exposed = move.personal or visit.lapsed or move.draft.read_back
+    exposed = not visit.drafts or move.personal or visit.lapsed or move.draft.read_back
     greets = parse.has(Act.GREETING) and not agreeing
     if greets and exposed:
         lapse(move)
         move.note(question=None)
-    if _proves(move):
+    if not visit.drafts or _proves(move):
         return
     if move.visit.lapsed and (slot := _answered(move)):
         given = {slot.name, *(given.slot.name for given in _understood(move).given)}
@@ -175,7 +173,7 @@ def _is_harmless(move: Move) -> bool:
     asks = parse.has(*ASKING) and not wishes(parse)
     if steers or greets or asks or is_leaving(parse):
         return True
-    topics = answering.find(move, parse)[0]
+    topics = [] if _is_asked_whose(move) else answering.find(move, parse)[0]
     return bool(topics) and move.form not in topics
 
 
@@ -206,7 +204,7 @@ def _welcome_back(move: Move, held: str) -> None:
     _, proof = proof_slot(move) or (None, None)
     move.note(lapsed=False, vouched=True, question=None, misses=0)
     move.amend(unproven=frozenset())
-    for parse in (move.knowledge.parse(held), move.parse):
+    for parse in (move.parse, move.knowledge.parse(held)):
         note_restrictions(move, parse)
         understood = meant(parse, move.context())
         if parse is move.parse:  # the name, or a part of it, is no correction of the name

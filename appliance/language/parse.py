@@ -1,7 +1,7 @@
 """One reading of a turn: its clauses, and what each of them does."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -92,6 +92,12 @@ class Parse:
 
     def sure_of(self, act: Act, least: float = 0.8) -> bool:
         return any(clause.chances[act] >= least for clause in self.clauses)
+
+    def taken_as(self, act: Act) -> "Parse":
+        """One clause, where what was just said or asked leaves no doubt of its act."""
+        chances = {other: float(other is act) for other in Act}
+        whole = replace(self.clauses[0], text=self.text, act=act, chances=chances)
+        return Parse(self.text, (whole,))
 
     def keeping(self, clauses: Collection[Clause]) -> "Parse":
         """A full stop stands for each other clause, so that no value is read across the gap."""

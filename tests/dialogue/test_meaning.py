@@ -50,6 +50,8 @@ def cafe(talk_to):
         (["I'm allergic to almonds and sesame", "a latte"], "sesame"),
         (["a nut-free latte please, it's for an allergy"], "nut"),
         (["a latte", "Is it safe for someone with a nut allergy?"], "nut"),
+        (["a latte", "No peanuts, I'm allergic."], "peanuts"),
+        (["a latte", "I have a nut allergy", "and soy"], "soy"),
         (["a latte", "oh, I'm lactose intolerant"], "lactose"),
         (["a latte", "yes, but I'm allergic to soy"], "soy"),
     ],
@@ -136,6 +138,19 @@ def test_what_was_not_taken_is_told_until_it_is_heard(cafe):
     assert "decaf" not in cafe.say("make it large")
 
 
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["a latte", "nothing with soy in it please"],
+        ["a latte", "I don't want anything with almond milk"],
+        ["a latte with soy milk", "take the soy milk out"],
+    ],
+)
+def test_what_is_refused_is_not_ordered(cafe, turns):
+    cafe.say(*turns)
+    assert cafe.slots == {"coffeeDrink": "latte"}
+
+
 @pytest.mark.parametrize("text", ["a sugar free latte", "a cream-free latte please"])
 def test_free_of_it_is_without_it(cafe, text):
     assert cafe.say(text) == "One latte. Is that correct?"
@@ -163,6 +178,7 @@ def test_a_question_beside_a_request_is_answered_too(reception):
     [
         *("could you send the manager?", "order the tea", "book the taxi", "yes, decaf"),
         *("yes and another one", "yes, is it hot?", "that's right, make it a mocha"),
+        *("Sure, once my wife gets here.", "sure in a bit"),
     ],
 )
 def test_a_request_is_no_yes(cafe, reply):
@@ -223,6 +239,9 @@ def test_the_allergy_that_a_flag_asks_about_is_kept(talk_to, reply):
         ("is the pasta timer still running", 480),
         ("pause the ten minute timer", 480),
         ("hold the pasta timer for a moment", 480),
+        ("cancel everything except the pasta timer", 480),
+        ("keep the pasta timer and cancel the other one", 480),
+        ("stop the pasta timer when it rings", 480),
         ("add two minutes to the pasta timer", 600),
         ("give the pasta another five minutes", 780),
         ("take three minutes off the pasta timer", 300),

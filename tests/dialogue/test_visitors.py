@@ -140,6 +140,13 @@ def test_a_newcomers_order_inherits_nothing(talk_to):
     assert cafe.committed == [{"coffeeDrink": "mocha"}]
 
 
+def test_an_allergy_does_not_pass_to_whoever_greets_next(talk_to):
+    cafe = talk_to("cafe")
+    said = cafe.say("A latte, I'm allergic to soy.", "Yes.", "Hi, can I get a mocha?")
+    cafe.say("yes")
+    assert "soy" not in said and cafe.committed[1] == {"coffeeDrink": "mocha"}
+
+
 def test_an_allergy_from_before_a_silence_is_asked_for_again(talk_to):
     cafe = talk_to("cafe")
     cafe.say("I'm allergic to nuts")

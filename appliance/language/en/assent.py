@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from appliance.language.en.phrases import ACKNOWLEDGING, HESITATING, RESERVING
+from appliance.language.en.phrases import ACKNOWLEDGING, HESITATING, POSTPONING, RESERVING
 from appliance.language.en.text import search, words
 from appliance.language.parse import COURTESY, Act, Clause, Parse
 
@@ -29,7 +29,8 @@ def assent(parse: Parse) -> Assent | None:
 def _agrees(clause: Clause) -> bool:
     sure = sum(clause.chances[act] for act in _BESIDE_A_YES) >= _SURE
     polite = clause.act in (Act.THANKS, Act.GOODBYE)
-    return sure and (clause.familiar or polite) and not RESERVING.open(clause.text)
+    plain = clause.familiar and not POSTPONING.found_in(clause.text)
+    return sure and (plain or polite) and not RESERVING.open(clause.text)
 
 
 def _is_queried(clause: Clause) -> bool:

@@ -36,6 +36,7 @@ _BEFORE_FIGURES = (
     (r"\u221a", " square root of "),
     (r"[\u2013\u2014]|\.\.\.|--", ", "),
     (r"&", " and "),
+    (r"\b(can|don|won|isn|didn|doesn|wasn|couldn|wouldn|haven)t\b", r"\1't"),  # as people type
     (r"^no\. 1\b", "No"),  # how a recogniser completes a lone "No."
     (r"[^\w\s'.,:;?!/+$%@-]|_", " "),
     (r"(?<=[a-z])-(?=\w)|(?<=\d)-(?=[a-z])", " "),

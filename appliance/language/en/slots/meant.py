@@ -90,6 +90,4 @@ def as_reply(parse: Parse, context: Context) -> Parse:
     doubtful = len(words(parse.text)) == 1 and given and not parse.has(Act.EMERGENCY)
     if not parse.clauses or not (doubtful or name.issuperset(words(parse.text))):
         return parse
-    chances = {act: float(act is Act.WISH) for act in Act}
-    whole = replace(parse.clauses[0], text=parse.text, act=Act.WISH, chances=chances)
-    return Parse(parse.text, (whole,))
+    return parse.taken_as(Act.WISH)

@@ -14,10 +14,11 @@ from appliance.settings.forms import Slot
 
 _SMALL = (
     r"(?: (?:on|at|for|the|a|an|any|it|that|in|do|make|want|need|have|come|under|with|my|say|"
-    r"mean))*"
+    r"mean|anything|containing))*"
 )
 _DENIED = (
     r"\b(not|instead of|rather than|without|can't|cannot|don't|didn't|isn't|hold|skip|remove|"
+    r"nothing(?= with| containing)|"
     r"drop|forget|leave out|take (?:out|off)|except|cancel|other than|apart from|"
     rf"any(?:thing| \w+) but){_SMALL} $"
 )
@@ -162,7 +163,10 @@ def _is_denied(slot: Slot, mention: Mention, scanner: Scanner) -> bool:
     requests = first_words(scanner.context.form.ask)
     if denial and denial[1].lower() not in requests and not search(r"\bwhy not\b", before):
         return True
-    if search(_DENIED_AFTER, after):
+    taken_out = search(r"\b(?:take|leave) (?:the |that |my )?$", before) and search(
+        r"^ (?:out|off)\b", after
+    )
+    if taken_out or search(_DENIED_AFTER, after):
         return True
     if slot.type == "choice" and (search(r"^ free\b", after) or search(r"\b(?:0|sans) $", before)):
         return not slot.required  # "sugar-free", but "is the sauna free?"
