@@ -5,7 +5,7 @@ import re
 from appliance.dialogue.move import Move
 from appliance.language.en.phrases import HAVING_AN_ALLERGY, UNSPECIFIC
 from appliance.language.en.text import content_words, words
-from appliance.language.parse import ASKING, Act, Parse
+from appliance.language.parse import ASKING, Act, Clause, Parse
 
 MOST, LONGEST = 10, 200
 _ADDS = (
@@ -15,30 +15,39 @@ _ADDS = (
 _LONGEST_ADDITION = 7
 
 
+def with_more_of_it(move: Move, parse: Parse) -> Parse:
+    """Straight after "I'm allergic to nuts", in that turn or the next, "and soy" orders no soy."""
+    clauses: list[Clause] = []
+    for clause in parse.clauses:
+        follows = clauses[-1].act is Act.RESTRICTION if clauses else move.visit.restricting
+        if follows and _adds(clause):
+            text = (clauses.pop().text if clauses else "") + clause.text
+            clause = Parse(text, (clause,)).taken_as(Act.RESTRICTION).clauses[0]
+        clauses.append(clause)
+    whole = Parse(parse.text, tuple(clauses))
+    opens_with_filler = parse.has(Act.WISH) and parse.clauses[0].act in (Act.FILLER, Act.NO)
+    late = move.visit.restricting and opens_with_filler and _is_addition(parse.text)
+    return parse.taken_as(Act.RESTRICTION) if late else whole
+
+
+def _adds(clause: Clause) -> bool:
+    return clause.act in (Act.WISH, Act.ASIDE, Act.REPORT) and _is_addition(clause.text)
+
+
+def _is_addition(text: str) -> bool:
+    return bool(re.match(_ADDS, text)) and len(words(text)) <= _LONGEST_ADDITION
+
+
 def note_restrictions(move: Move, parse: Parse) -> None:
     """Nothing is made of the words: a wrong guess at an allergen is worse than none."""
-    texts = ["", *(clause.text for clause in parse.clauses), ""]
-    for before, clause, after in zip(texts, parse.clauses, texts[2:], strict=False):
+    befores = ["", *(clause.text for clause in parse.clauses)]
+    for before, clause in zip(befores, parse.clauses, strict=False):
         asks_with_one = clause.act in ASKING and HAVING_AN_ALLERGY.found_in(clause.text)
         if clause.act is Act.RESTRICTION or (asks_with_one and move.visit.drafts):
             # "It's for an allergy" says nothing without the words before it.
             pronoun = re.match(r"(?i)(?:\w+ )?(?:it|its|that|thats|which)\b", clause.text)
             refers = pronoun or UNSPECIFIC.make_up(" ".join(content_words(clause.text)))
-            listed = _goes_on_listing(clause.text, after)
-            keep(move, (before if refers else "") + clause.text + (after if listed else ""))
-
-
-def with_more_of_it(move: Move, parse: Parse) -> Parse:
-    """Straight after "I'm allergic to nuts", "and soy" orders no soy."""
-    adds = re.match(_ADDS, parse.text) and len(words(parse.text)) <= _LONGEST_ADDITION
-    fragment = adds and parse.has(Act.WISH, Act.ASIDE, Act.REPORT) and not parse.has(*ASKING)
-    return parse.taken_as(Act.RESTRICTION) if move.visit.restricting and fragment else parse
-
-
-def _goes_on_listing(said: str, following: str) -> bool:
-    """The "and sesame" of "I'm allergic to nuts and sesame" may pass for a clause of its own."""
-    short = re.fullmatch(r"(?i)(?:and|or) (?!an? |i |the )\w+(?: \w+)?\W*", following)
-    return bool(short) and not re.search(r"[.?!]\s*$", said)
+            keep(move, (before if refers else "") + clause.text)
 
 
 def keep(move: Move, said: str) -> None:

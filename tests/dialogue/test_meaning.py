@@ -52,6 +52,8 @@ def cafe(talk_to):
         (["a latte", "Is it safe for someone with a nut allergy?"], "nut"),
         (["a latte", "No peanuts, I'm allergic."], "peanuts"),
         (["a latte", "I have a nut allergy", "and soy"], "soy"),
+        (["a latte", "allergic to nuts and also to soy"], "soy"),
+        (["a latte", "I'm allergic to nuts", "sorry, I mean eggs"], "eggs"),
         (["a latte", "oh, I'm lactose intolerant"], "lactose"),
         (["a latte", "yes, but I'm allergic to soy"], "soy"),
     ],

@@ -50,11 +50,15 @@ def test_a_late_result_is_not_read_to_the_next_visitor(reception, whole):
 
 def test_history_holds_only_what_was_heard(talk_to):
     talk = talk_to(CHAT)
-    talk.say("Count", cut_at="chat.")
+    talk.say("Count to ten", cut_at="chat.")
     assert talk.dialogue.chat_context(talk.state)[-1].content == "Some—"
     talk.step(Played(1, "Some chat.", "", talk.now))
     talk.say("More")
-    assert [m.content for m in talk.of(Chat)[-1].messages[1:]] == ["Count", "Some chat.", "More"]
+    assert [m.content for m in talk.of(Chat)[-1].messages[1:]] == [
+        "Count to ten",
+        "Some chat.",
+        "More",
+    ]
     assert talk.say("say that again") == "Some chat."
 
 
