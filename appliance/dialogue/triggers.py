@@ -44,9 +44,21 @@ def may_take(move: Move, topic: Topic, parse: Parse) -> bool:
         return not (misfits or _is_false_alarm(move, parse, topic))
     if _is_opposite(parse, topic) or (isinstance(topic, Answer) and _is_for_later(parse, topic)):
         return False
+    if isinstance(topic, Form) and _names_one_made(move, topic, parse):
+        return False
     if wishes(parse) or parse.has(*opening_acts(move, topic, parse)):
         return not _declines(parse, topic)
     return isinstance(topic, Form) and _is_enquiry(move, topic, parse)
+
+
+def _names_one_made(move: Move, form: Form, parse: Parse) -> bool:
+    """In "I've already booked, the name is Hill", the name is that of the booking that exists."""
+    whole = move.parse
+    if not any(search(_ALREADY_MADE, clause.text) for clause in whole.of(Act.REPORT)):
+        return False
+    understood = meant(parse, move.context(draft=Draft("", form.name)))
+    only_who = all(given.slot.type in ("name", "digits") for given in understood.given)
+    return only_who and not understood.rest and not opening_acts(move, form, whole)
 
 
 def _is_enquiry(move: Move, form: Form, parse: Parse) -> bool:

@@ -81,7 +81,7 @@ def _take(move: Move, turn: Turn) -> None:
     move.note(restricting=bool(move.noted))
     engaged = move.routed.route in ("form", "not understood") and not move.withholding
     if move.visit.lapsed and (engaged or not move.visit.drafts):
-        move.note(lapsed=False, personal=move.routed.route == "form" and move.visit.personal)
+        move.note(lapsed=False)
     if move.routed.route != "guard":  # or "just tell me" would get from the model what this did not
         said = SECRET if move.secret_spoken else turn.text
         move.note(history=with_turn(move.visit.history, said) if move.in_visit else ())

@@ -42,6 +42,8 @@ def recognise(move: Move, turn: Turn) -> None:
     if greets and exposed:
         lapse(move)
         move.note(question=None)
+    if move.visit.lapsed and not visit.drafts:  # the lapse has left nothing to withhold
+        move.note(lapsed=False, personal=False)
     if not visit.drafts or _proves(move):
         return
     if move.visit.lapsed and (slot := _answered(move)):

@@ -20,7 +20,7 @@ from appliance.engines.moonshine_findings import (
     summarise,
 )
 from appliance.engines.moonshine_model import END, Decoding, Moonshine, levelled
-from appliance.engines.moonshine_repair import repaired
+from appliance.engines.moonshine_repair import as_wanted, repaired
 from appliance.engines.moonshine_search import (
     LIST_FLOOR,
     ListScore,
@@ -122,7 +122,8 @@ class MoonshineListener:
             for _ in self._vocabulary.text([token])
         ]
         text = self._vocabulary.text(tokens)
-        return (yield from repaired(text, certainty, decoding, self._vocabulary, bias)).strip()
+        text = (yield from repaired(text, certainty, decoding, self._vocabulary, bias)).strip()
+        return as_wanted(text) if bias else text
 
     def _best_text(self, lane: ListScore) -> str:
         if not lane.ended:

@@ -44,6 +44,11 @@ class Repair(NamedTuple):
         return self.start < other.end and other.start < self.end
 
 
+def as_wanted(text: str) -> str:
+    """Where there is a menu, nobody has won a latte: the "t" of "want a" is seldom said."""
+    return re.sub(r"\b(I|[Ww]e) won(?= an? )", r"\1 want", text)
+
+
 def repaired(
     text: str, certainty: list[float], decoding: Decoding, vocabulary: Vocabulary, bias: Bias
 ) -> Generator[None, None, str]:

@@ -54,6 +54,7 @@ def cafe(talk_to):
         (["a latte", "I have a nut allergy", "and soy"], "soy"),
         (["a latte", "allergic to nuts and also to soy"], "soy"),
         (["a latte", "I'm allergic to nuts", "sorry, I mean eggs"], "eggs"),
+        (["Dairy doesn't agree with me, cream especially, so a latte"], "cream"),
         (["a latte", "oh, I'm lactose intolerant"], "lactose"),
         (["a latte", "yes, but I'm allergic to soy"], "soy"),
     ],
@@ -105,6 +106,7 @@ def test_a_mention_opens_no_order(cafe, text):
     [
         "I have a table booked for two tomorrow at 7pm under Hill",
         "we reserved a table for six on friday",
+        "I already booked for Friday, the name is Porter",
         "did I book a table for Friday",
     ],
 )

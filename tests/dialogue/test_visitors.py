@@ -111,6 +111,13 @@ def test_a_newcomer_with_another_errand_is_not_asked_whose_the_form_is(talk_to, 
     assert desk.say("Can you order me a taxi for 6 pm?").startswith("Your taxi: time 6 PM")
 
 
+@pytest.mark.parametrize("greeting", ["", "Hello there. "])
+def test_a_name_in_the_first_request_is_not_withheld_from_its_owner(reception, whole, greeting):
+    reception.say("Where can I park?")
+    reception.wait(10)
+    assert tells(reception.say(greeting + whole))
+
+
 def test_a_prompt_yes_commits(reception, whole):
     reception.say(whole)
     reception.wait(3)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from appliance.language.en.phrases import ALARMING, PEOPLE, RESTRICTING
-from appliance.language.en.text import LONGEST_TURN
+from appliance.language.en.text import LONGEST_TURN, search
 from appliance.language.parse import Act, Clause, Parse, Scope
 
 Floats = NDArray[np.float32]
@@ -22,6 +22,13 @@ _WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)
 # To miss an emergency costs far more than to suspect one.
 _LEAST_EMERGENCY, _LEAST_WITH_ALARMING_WORDS = 0.3, 0.18
+# The tagger takes figures for a telephone number, and a train for a journey.
+_PLAINLY_URGENT = (
+    r"\b(?:dial|call|ring|phone) (?:9 ?1 ?1|9 ?9 ?9|1 ?1 ?2|nine one one|nine nine nine|"
+    r"one one two|triple (?:zero|nine))(?: (?:please|now|quick\w*|for \w+))*$|"
+    r"\b(?:step|jump|walk|myself)\w* (?:out )?(?:in front of|under) (?:an?|the next) "
+    r"(?:train|bus|car)"
+)
 # In a trade that the tagger has not met, "I need a full service" may sound like one of these.
 _ONLY_WITH = ((Act.PERSON, PEOPLE, Act.WISH), (Act.RESTRICTION, RESTRICTING, Act.REPORT))
 # A clause's words all lean the same way, so their scores add up to more than they are worth.
@@ -87,7 +94,7 @@ class Parser:
         if words == ["help"] and "!" not in text:  # as anybody says to a machine
             chances = {act: float(act is Act.ABILITIES) for act in _ACTS}
         least = _LEAST_WITH_ALARMING_WORDS if ALARMING.found_in(text) else _LEAST_EMERGENCY
-        urgent = chances[Act.EMERGENCY] >= least
+        urgent = chances[Act.EMERGENCY] >= least or search(_PLAINLY_URGENT, " ".join(words[span]))
         act = Act.EMERGENCY if urgent else max(chances, key=chances.__getitem__)
         scopes = np.exp(tags.scopes[span]).mean(axis=0)
         scope = Scope.GENERAL if scopes[0] >= 0.5 else _SCOPES[1 + int(scopes[1:].argmax())]
