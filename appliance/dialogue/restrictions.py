@@ -1,7 +1,6 @@
 """Keeps a stated allergy or diet, in the visitor's own words, for whatever they confirm."""
 
 import re
-from dataclasses import replace
 
 from appliance.dialogue.move import Move
 from appliance.language.en.phrases import HAVING_AN_ALLERGY, UNSPECIFIC
@@ -10,12 +9,10 @@ from appliance.language.parse import ASKING, Act, Clause, Parse
 
 MOST, LONGEST = 10, 200
 _ADDS = (
-    r"(?i)\W*(?:(?:oh|sorry|no)\W+)?"
-    r"(?:(?:and|or|to|also|plus|especially|i meant?)\b|(?=[\w ]+ (?:especially|in particular)\b))"
+    r"(?i)\W*(?:(?:oh|sorry|no)\W+)?(?:and|or|to|also|plus|i meant?)\b"
     r"(?!.*\b(?:an?|the|with|without|no|make|some|for|at|on|please|it|i'?d|name)\b)"
 )
 _LONGEST_ADDITION = 7
-_MAY_ADD = (Act.WISH, Act.ASIDE, Act.REPORT)
 
 
 def with_more_of_it(move: Move, parse: Parse) -> Parse:
@@ -23,16 +20,18 @@ def with_more_of_it(move: Move, parse: Parse) -> Parse:
     clauses: list[Clause] = []
     for clause in parse.clauses:
         follows = clauses[-1].act is Act.RESTRICTION if clauses else move.visit.restricting
-        head, comma, tail = clause.text.partition(",")
-        if follows and clause.act in _MAY_ADD and _is_addition(head):
-            text = (clauses.pop().text if clauses else "") + head + comma
-            clauses += Parse(text, (clause,)).taken_as(Act.RESTRICTION).clauses
-            clause = replace(clause, text=tail)
-        clauses += [clause] if words(clause.text) else []
+        if follows and _adds(clause):
+            text = (clauses.pop().text if clauses else "") + clause.text
+            clause = Parse(text, (clause,)).taken_as(Act.RESTRICTION).clauses[0]
+        clauses.append(clause)
     whole = Parse(parse.text, tuple(clauses))
     opens_with_filler = parse.has(Act.WISH) and parse.clauses[0].act in (Act.FILLER, Act.NO)
     late = move.visit.restricting and opens_with_filler and _is_addition(parse.text)
     return parse.taken_as(Act.RESTRICTION) if late else whole
+
+
+def _adds(clause: Clause) -> bool:
+    return clause.act in (Act.WISH, Act.ASIDE, Act.REPORT) and _is_addition(clause.text)
 
 
 def _is_addition(text: str) -> bool:

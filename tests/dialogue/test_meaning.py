@@ -54,7 +54,6 @@ def cafe(talk_to):
         (["a latte", "I have a nut allergy", "and soy"], "soy"),
         (["a latte", "allergic to nuts and also to soy"], "soy"),
         (["a latte", "I'm allergic to nuts", "sorry, I mean eggs"], "eggs"),
-        (["Dairy doesn't agree with me, cream especially, so a latte"], "cream"),
         (["a latte", "oh, I'm lactose intolerant"], "lactose"),
         (["a latte", "yes, but I'm allergic to soy"], "soy"),
     ],
