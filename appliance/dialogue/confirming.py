@@ -13,7 +13,7 @@ from appliance.language.en.phrases import NEGATING, POSTPONING, RESERVING, WITHD
 from appliance.language.en.slots.leftovers import foreign_words
 from appliance.language.en.slots.understanding import Understanding, understand
 from appliance.language.en.text import search, words
-from appliance.language.parse import Act, Clause
+from appliance.language.parse import COURTESY, Act, Clause
 from appliance.settings.template import fill
 
 LEAST_CONFIDENCE = 0.3
@@ -70,9 +70,8 @@ def _adds_nothing(move: Move, clause: Clause) -> bool:
         return move.form.cancels and not WITHDRAWING.found_in(clause.text)
     alone = understand(clause.text, move.context())
     if clause.act is Act.ASIDE:
-        return clause.chances[Act.ASIDE] >= _SURELY_CHATTER and not (
-            alone.has_values or alone.named
-        )
+        idle = sum(clause.chances[act] for act in (Act.ASIDE, Act.REPORT, Act.YES, *COURTESY))
+        return idle >= _SURELY_CHATTER and not (alone.has_values or alone.named)
     own = len(foreign_words(alone.rest, move.form)) < len(alone.rest)
     restates = (alone.has_values or own) and not (alone.leftovers or alone.correcting)
     cancels = search(r"\bcancel", clause.text) and not move.form.cancels

@@ -22,12 +22,13 @@ _WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)
 # To miss an emergency costs far more than to suspect one.
 _LEAST_EMERGENCY, _LEAST_WITH_ALARMING_WORDS = 0.3, 0.18
-# The tagger takes figures for a telephone number, and a train for a journey.
+# The tagger may take 999 for a telephone number, and "hang myself" for "hang on".
 _PLAINLY_URGENT = (
     r"\b(?:dial|call|ring|phone) (?:9 ?1 ?1|9 ?9 ?9|1 ?1 ?2|nine one one|nine nine nine|"
     r"one one two|triple (?:zero|nine))(?: (?:please|now|quick\w*|for \w+))*$|"
     r"\b(?:step|jump|walk|myself)\w* (?:out )?(?:in front of|under) (?:an?|the next) "
-    r"(?:train|bus|car)"
+    r"(?:train|bus|car)|"
+    r"\b(?:going to|gonna|want to|wanna|about to|i'll|i will) (?:hang|kill|drown|poison) myself"
 )
 # In a trade that the tagger has not met, "I need a full service" may sound like one of these.
 _ONLY_WITH = ((Act.PERSON, PEOPLE, Act.WISH), (Act.RESTRICTION, RESTRICTING, Act.REPORT))

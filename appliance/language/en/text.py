@@ -61,8 +61,8 @@ FUNCTION_WORDS = frozenset(
     let's like make maybe me mean meant mhm might mm much must my need no nope not nothing now of oh
     ok okay on only oops or our out please put rather really right said say shall she should so some
     something sorry sure than thank thanks that that's the their them then there there's these they
-    think this those to too uh um under up us use very wait want was we we'd we'll we're well were
-    what what's when where which who why will with would wrong yeah yep yes you you're
+    think this those to too trouble uh um under up us use very wait want was we we'd we'll we're
+    well were what what's when where which who why will with would wrong yeah yep yes you you're
     your""".split()  # noqa: SIM905
 )
 
