@@ -57,7 +57,8 @@ class Terminal:
         self._shown = b""
         # Unlike bash, dash does not put a terminal right after a job.
         self.shell = subprocess.Popen(
-            ["setsid", "--ctty", "dash", "-i"],
+            # A test run that was started in the background inherits SIGINT as ignored.
+            ["env", "--default-signal=INT", "setsid", "--ctty", "dash", "-i"],
             **dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs),
             cwd=folder,
         )

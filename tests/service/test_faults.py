@@ -49,7 +49,7 @@ def test_a_form_survives_the_loss_of_each_child(room, run, visitor):
 
     room.say(visitor("Outside, please."))
     appliance.expect("reply .*Correct")
-    room.say(visitor("Yes, that's right."))
+    room.say(visitor("That is correct."))
     appliance.expect("saying .*Booked")
     assert committed() == [{"people": 4, "place": "outside"}]
     assert main.num_fds() == descriptors
@@ -119,7 +119,7 @@ def test_damaged_and_deleted_records_cost_no_later_booking(room, run, visitor):
         appliance.expect("reply .*Where")
         room.say(visitor("Outside, please."))
         appliance.expect("reply .*Correct")
-        room.say(visitor("Yes, that's right."))
+        room.say(visitor("That is correct."))
         appliance.expect("reply .*Booked")
         assert committed() == [{"people": 4, "place": "outside"}]
 
