@@ -3,16 +3,16 @@ from pathlib import Path
 import pytest
 
 # These start first, so that no core is left with a long file when the others have finished.
-SLOW_FOLDERS = ("simulate", "runtime", "engines", "audio", "cli")
+SLOW_FOLDERS = ("simulate", "session", "engines", "audio", "cli")
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m chooses
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"run", "room"} & set(item.fixturenames) and "service" in item.path.parts[-2:]:
+        if {"run", "room"} & set(item.fixturenames) and item.path.parent.name == "service":
             item.add_marker("live")
     rank = {name: place for place, name in enumerate(SLOW_FOLDERS)}
-    items.sort(key=lambda item: rank.get(item.path.parent.name, len(rank)))
+    items.sort(key=lambda item: rank.get(item.nodeid.split("/")[1], len(rank)))
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +43,7 @@ def _data_folder(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def parse():
     """The real parser."""
-    from appliance.dialogue.opening import open_dialogue
+    from appliance.dialogue.loading.opening import open_dialogue
     from appliance.settings import Settings
 
     return open_dialogue(Settings()).parse

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from appliance import paths
-from appliance.errors import ApplianceError
-from appliance.permissions import require_writable, share_with_service
-from appliance.preflight import _hidden_from_service
+from appliance.cli.config.check import _hidden_from_service
+from appliance.core import paths
+from appliance.core.errors import ApplianceError
+from appliance.core.permissions import require_writable, share_with_service
 from appliance.settings import Settings
 
 SERVICE, OTHER = 54321, 54322

@@ -1,6 +1,7 @@
 """Imports run one way. Those inside functions and those for type checking count too."""
 
 import ast
+from collections import Counter
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -11,19 +12,17 @@ ROOT = Path(appliance.__file__).parent
 
 # From the bottom up. A part may import only from the rows before its own.
 LAYERS = (
-    "errors sound terminal clock parentage agents systemd",
-    "paths files period recording timeline queues",
-    "permissions hardware",
-    "models",
+    "core starters",
+    "hardware models",
     "settings",
     "language",
     "engines",
     "audio dialogue",
-    "floor actions",
-    "runtime",
-    "board control journal",
-    "service simulate report inspection editing preflight",
-    "checkup fitting",
+    "turns actions",
+    "session",
+    "journal",
+    "service simulate",
+    "fitting",
     "cli",
     "__main__",
 )
@@ -72,3 +71,19 @@ def test_a_part_imports_only_from_lower_layers():
 def test_no_modules_import_each_other_in_a_circle():
     graph = {module: imports(module) for module in MODULES}
     assert set(TopologicalSorter(graph).static_order()) == set(MODULES)  # or CycleError names it
+
+
+def test_no_class_name_is_used_for_two_things():
+    names = Counter(
+        node.name
+        for path in MODULES.values()
+        for node in ast.parse(path.read_bytes()).body
+        if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_checkout_has_no_symlinks():
+    """`scp -r` stops at them, or copies them, and then an upgrade keeps the old file."""
+    folders = ("appliance", "models", "hardware", "systemd", "scripts", "docs")
+    assert [p for name in folders for p in (ROOT.parent / name).rglob("*") if p.is_symlink()] == []

@@ -1,5 +1,5 @@
 """Carries out what the dialogue decided, and keeps the records."""
 
-from appliance.actions.clerk import Clerk
+from appliance.actions.runner import ActionRunner
 
-__all__ = ["Clerk"]
+__all__ = ["ActionRunner"]

@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from typing import IO, BinaryIO
 
-from appliance.actions.replies import LARGEST_REPLY, Reply
+from appliance.actions.replies import LARGEST_REPLY, ActionReply
 from appliance.settings.actions import Action
 
 log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.01
 _PIPE_BYTES = 1 << 20  # the most that a pipe can hold
 
 
-def run_command(action: Action, payload: bytes, key: str) -> Reply:
+def run_command(action: Action, payload: bytes, key: str) -> ActionReply:
     try:
         with _file_in_memory() as given:
             given.write(payload + b"\n")
@@ -34,17 +34,17 @@ def run_command(action: Action, payload: bytes, key: str) -> Reply:
                 start_new_session=True,
             )
     except OSError as error:
-        return Reply("failed", detail=f"cannot run {action.command[0]}: {error.strerror}")
+        return ActionReply("failed", detail=f"cannot run {action.command[0]}: {error.strerror}")
     try:
         body = _output(process, time.monotonic() + action.timeout_s)
     finally:
         if (code := process.poll()) is None:
             _kill(process)
     if code is None:
-        return Reply("unknown", detail=f"no result within {action.timeout_s:g} s")
+        return ActionReply("unknown", detail=f"no result within {action.timeout_s:g} s")
     if code < 0:
-        return Reply("unknown", detail=f"killed by signal {-code}")
-    return Reply("failed", body, f"exit status {code}") if code else Reply("done", body)
+        return ActionReply("unknown", detail=f"killed by signal {-code}")
+    return ActionReply("failed", body, f"exit status {code}") if code else ActionReply("done", body)
 
 
 def _file_in_memory() -> BinaryIO:

@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from appliance.actions.record_file import RecordFile
 from appliance.actions.records import Records
-from appliance.dialogue.protocol import Keep, Outcome, Record, Restored
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
+from appliance.dialogue.protocol import Outcome, Persist, Record, Restored
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +40,8 @@ class Ledger:
         self._reserve = path and path.with_name("reserve")
         self.file = RecordFile(path, self._keep_again)
         self._resumed = False
-        self._kept: Keep | None = None
-        self._unkept: Keep | None = None
+        self._kept: Persist | None = None
+        self._unkept: Persist | None = None
         self._unbegun: list[tuple[Record, str]] = []
         self._unfinished: list[tuple[Record, str, Outcome, str]] = []
 
@@ -56,7 +56,7 @@ class Ledger:
         self._fill_reserve()
         return restored
 
-    def keep(self, keep: Keep) -> None:
+    def keep(self, keep: Persist) -> None:
         held = self._unkept.closed if self._unkept else ()
         self._unkept = replace(keep, closed=(*held, *keep.closed)[-_MOST_HELD:])
         self.catch_up()

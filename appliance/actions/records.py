@@ -10,8 +10,8 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from appliance.dialogue.protocol import Keep, Outcome, Record, Restored, Timer
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
+from appliance.dialogue.protocol import Outcome, Persist, Record, Restored, Timer
 
 FORMAT = 1
 
@@ -88,7 +88,7 @@ class Records:
             timers = [Timer(*row) for row in database.execute("SELECT * FROM timers")]
         return Restored(tuple(timers), datetime.fromisoformat(since) if since else None)
 
-    def keep(self, keep: Keep) -> None:
+    def keep(self, keep: Persist) -> None:
         with self._database as database:
             # A live draft that is no longer named belongs to a turn that was undone.
             named = [record.id for record in (*keep.open, *keep.closed)]

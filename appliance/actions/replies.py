@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from appliance.actions.expected import Expected
-from appliance.dialogue.protocol import Commit, Outcome, Result, Run
+from appliance.dialogue.protocol import ActionResult, Commit, Outcome, Run
 from appliance.settings.actions import Action
 from appliance.settings.template import PLACE
 
@@ -32,7 +32,7 @@ _BARRIER = re.compile(
 
 
 @dataclass(frozen=True)
-class Reply:
+class ActionReply:
     outcome: Outcome  # as far as the exit status or the HTTP status tells
     body: bytes = b""
     detail: str = ""  # for the operator; it holds none of the visitor's words
@@ -62,21 +62,21 @@ def _filled(template: object, arguments: Mapping[str, object]) -> object:
 
 
 def judge(
-    request: Commit | Run, action: Action, expected: Expected, reply: Reply
-) -> tuple[Result, str]:
+    request: Commit | Run, action: Action, expected: Expected, reply: ActionReply
+) -> tuple[ActionResult, str]:
     """The result, and for the operator why it is not `done`.
 
     A good status is not enough: the reply must report no fault, and hold what is expected of it.
     """
     if reply.outcome == "unknown":
-        return Result(request, "unknown"), reply.detail
+        return ActionResult(request, "unknown"), reply.detail
     whole = _parsed(reply.body)
     picked = _inside(whole, action.result) if action.result else whole
     for content in whole, picked:
         if _refuses(content, reply, expected):
             return _refusal(request, expected, _fields(content), reply)
     if reply.outcome == "failed":
-        return Result(request, "failed"), reply.detail
+        return ActionResult(request, "failed"), reply.detail
     text = _speakable(picked.get("say") if isinstance(picked, dict) else picked)
     doubt = _lack(action, expected, whole, picked, text)
     # A question's answer may well be about a fault: "The printer has jammed."
@@ -84,8 +84,8 @@ def judge(
     if not is_answer and _reports_fault(whole, request, action):
         doubt = "its reply reports an error"
     if doubt:
-        return Result(request, "unknown" if request.irreversible else "failed"), doubt
-    return Result(request, "done", text), ""
+        return ActionResult(request, "unknown" if request.irreversible else "failed"), doubt
+    return ActionResult(request, "done", text), ""
 
 
 def _parsed(body: bytes) -> object:
@@ -105,24 +105,24 @@ def _verdict(content: object) -> bool | None:
     return _VERDICTS.get(str(fields.get("ok", fields.get("success"))).lower())
 
 
-def _refuses(content: object, reply: Reply, expected: Expected) -> bool:
+def _refuses(content: object, reply: ActionReply, expected: Expected) -> bool:
     if reply.outcome == "failed":
         return bool(_fields(content).get("say") or _fields(content).get("offer"))
     return _verdict(content) is False or (expected is Expected.VERDICT and content is False)
 
 
 def _refusal(
-    request: Commit | Run, expected: Expected, fields: Mapping[str, object], reply: Reply
-) -> tuple[Result, str]:
+    request: Commit | Run, expected: Expected, fields: Mapping[str, object], reply: ActionReply
+) -> tuple[ActionResult, str]:
     said, offered = _speakable(fields.get("say")), fields.get("offer")
     offers = tuple(map(_speakable, offered)) if isinstance(offered, list) else ()
     detail = ": ".join(filter(None, (reply.detail, "it refused")))
     if request.irreversible:
-        return Result(request, "failed", said, reply.outcome == "done", offers), detail
+        return ActionResult(request, "failed", said, reply.outcome == "done", offers), detail
     is_verdict = expected is Expected.VERDICT and (said or not fields.get("error"))
     if is_verdict or offers or (said and expected is Expected.ANSWER):
-        return Result(request, "done", said, True, offers), ""
-    return Result(request, "failed", said), detail
+        return ActionResult(request, "done", said, True, offers), ""
+    return ActionResult(request, "failed", said), detail
 
 
 def _lack(action: Action, expected: Expected, whole: object, picked: object, text: str) -> str:

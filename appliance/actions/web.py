@@ -7,11 +7,11 @@ import time
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
-from appliance.actions.replies import LARGEST_REPLY, Reply
+from appliance.actions.replies import LARGEST_REPLY, ActionReply
 from appliance.settings.actions import Action
 
 
-def send_request(action: Action, payload: bytes, key: str) -> Reply:
+def send_request(action: Action, payload: bytes, key: str) -> ActionReply:
     """Until it connects, nothing can have been done. After that, silence proves nothing."""
     deadline = time.monotonic() + action.timeout_s
     address = urlsplit(action.url)
@@ -22,9 +22,9 @@ def send_request(action: Action, payload: bytes, key: str) -> Reply:
             headers = _headers(action, key)
             connection.connect()
         except (OSError, ValueError) as error:
-            return Reply("failed", detail=f"not sent: {error}")
+            return ActionReply("failed", detail=f"not sent: {error}")
         if (left := deadline - time.monotonic()) <= 0:
-            return Reply("failed", detail="not sent: connecting took too long")
+            return ActionReply("failed", detail="not sent: connecting took too long")
         # A socket's own timeout starts again with every byte that trickles in.
         limit = threading.Timer(left, _hang_up, [connection.sock])
         limit.start()
@@ -35,20 +35,22 @@ def send_request(action: Action, payload: bytes, key: str) -> Reply:
             response = connection.getresponse()
             content = response.read(LARGEST_REPLY)
         except (OSError, http.client.HTTPException) as error:
-            return Reply("unknown", detail=f"no reply: {type(error).__name__}")
+            return ActionReply("unknown", detail=f"no reply: {type(error).__name__}")
         finally:
             limit.cancel()
     if time.monotonic() >= deadline:
-        return Reply("unknown", detail=f"no whole reply within {action.timeout_s:g} s")
+        return ActionReply("unknown", detail=f"no whole reply within {action.timeout_s:g} s")
     status = f"HTTP status {response.status}"
     # A read of a given size does not complain when the connection ends before the body does.
     is_cut = bool(response.length) and len(content) < LARGEST_REPLY
     if 400 <= response.status < 500:
-        return Reply("failed", b"" if is_cut else content, status)
+        return ActionReply("failed", b"" if is_cut else content, status)
     if is_cut:
-        return Reply("unknown", detail=f"{status}, but the reply broke off")
+        return ActionReply("unknown", detail=f"{status}, but the reply broke off")
     return (
-        Reply("done", content) if 200 <= response.status < 300 else Reply("unknown", detail=status)
+        ActionReply("done", content)
+        if 200 <= response.status < 300
+        else ActionReply("unknown", detail=status)
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from appliance.sound import BLOCK, RATE, Samples
+from appliance.core.sound import BLOCK, RATE, Samples
 
 Spectra = NDArray[np.complex64]
 Powers = NDArray[np.float32]

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from appliance.audio.bands import BANDS, TO_BINS, Joiner, Powers, Spectra
-from appliance.audio.beam import Beam
-from appliance.audio.detector import Detector
-from appliance.audio.echo import EchoCanceller
-from appliance.audio.evidence import Evidence, Stir, Witness
+from appliance.audio.beam.beamformer import Beamformer
+from appliance.audio.echo.canceller import EchoCanceller
+from appliance.audio.echo.reference import Alignment
 from appliance.audio.gain import Gain
-from appliance.audio.messages import Heard
-from appliance.audio.reference import Alignment
+from appliance.audio.messages import CapturedBlock
+from appliance.audio.vad.detector import VoiceDetector
+from appliance.audio.vad.features import AnalysedFrame, FeatureExtractor, FrameFeatures
+from appliance.core.sound import BLOCK, Samples, amplitude, decibels
 from appliance.hardware import Position
-from appliance.sound import BLOCK, Samples, amplitude, decibels
 
 _EVERYTHING = np.ones(BANDS, np.float32)
 _DEEPEST = amplitude(-30)
@@ -32,53 +32,55 @@ class Capture:
 
     def __init__(self, vad_model: Path, vad_threshold: float, positions: Sequence[Position] = ()):
         self._canceller = EchoCanceller(others=len(positions[1:]))
-        self._witness = Witness(vad_model, self._canceller)
-        self._beam = Beam(positions) if positions else None
-        self._detector = Detector(vad_threshold)
+        self._extractor = FeatureExtractor(vad_model, self._canceller)
+        self._beam = Beamformer(positions) if positions else None
+        self._detector = VoiceDetector(vad_threshold)
         self._joiner = Joiner()
         self._gain = Gain()
         self._margin = _LEAST_MARGIN
         self._kept = _EVERYTHING
 
     def align(self, alignment: Alignment) -> None:
-        self._witness.align(alignment)
+        self._extractor.align(alignment)
 
     def aim(self, bearing: float) -> None:
         """Where this visitor's last turn came from, or NaN once they have left."""
         if self._beam:
             self._beam.aim(bearing)
 
-    def process(self, mic: Samples, played: Samples) -> Heard:
+    def process(self, mic: Samples, played: Samples) -> CapturedBlock:
         """`mic` has a column for each channel; `played` went to the device in the same callback."""
-        evidence = self._witness.observe(mic[:, 0], played)
-        speaking = self._detector.step(evidence.stir)
+        evidence = self._extractor.observe(mic[:, 0], played)
+        speaking = self._detector.step(evidence.active)
         beam, bearing = None, math.nan
         if self._beam:
-            beam = self._beam.step(self._canceller.cancel_all(mic.T), evidence.stir, speaking)
+            beam = self._beam.step(self._canceller.cancel_all(mic.T), evidence.active, speaking)
             bearing = self._beam.bearing if speaking else math.nan
         clean = self._joiner.step(self._suppressed(evidence, beam))
         power = float(clean.dot(clean)) / BLOCK
-        return Heard(self._gain.apply(clean, power, speaking), speaking, decibels(power), bearing)
+        return CapturedBlock(
+            self._gain.apply(clean, power, speaking), speaking, decibels(power), bearing
+        )
 
-    def _suppressed(self, evidence: Evidence, beam: Spectra | None) -> Samples:
+    def _suppressed(self, evidence: AnalysedFrame, beam: Spectra | None) -> Samples:
         """While nothing plays, nothing is taken out: the recogniser prefers the noise."""
         if not evidence.echoing:
             self._kept = _EVERYTHING
             return evidence.frame if beam is None else np.asarray(np.fft.irfft(beam), np.float32)
-        stir = evidence.stir
-        if stir is None or (stir.lost and not self._detector.speaking):
+        active = evidence.active
+        if active is None or (active.lost and not self._detector.speaking):
             self._kept = _EVERYTHING * _DEEPEST
             return evidence.frame * _DEEPEST
-        self._kept = np.maximum(self._voice_share(stir), 0.5 * self._kept)
-        spectrum = stir.spectrum if beam is None else beam
+        self._kept = np.maximum(self._voice_share(active), 0.5 * self._kept)
+        spectrum = active.spectrum if beam is None else beam
         return np.asarray(np.fft.irfft(spectrum * self._kept.dot(TO_BINS)), np.float32)
 
-    def _voice_share(self, stir: Stir) -> Powers:
+    def _voice_share(self, active: FrameFeatures) -> Powers:
         """Residual echo and noise go only while a voice is unlikely: losing them costs words."""
         doubt = (1 - self._detector.probability) ** 6
         if doubt > 0.125:  # the margin grows on a device whose echo is hard to foresee
-            missed = float(stir.surprise.dot(stir.echo_share)) > self._margin * BANDS / 4
+            missed = float(active.snr.dot(active.echo_share)) > self._margin * BANDS / 4
             grown = self._margin * (1.1 if missed else 0.995)
             self._margin = min(max(grown, _LEAST_MARGIN), _MOST_MARGIN)
-        unwanted = doubt * (stir.echo_share * self._margin + _NOISE_MARGIN)
-        return np.maximum(1 - unwanted / stir.surprise, _DEEPEST)
+        unwanted = doubt * (active.echo_share * self._margin + _NOISE_MARGIN)
+        return np.maximum(1 - unwanted / active.snr, _DEEPEST)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from appliance.sound import RATE, Samples, amplitude
+from appliance.core.sound import RATE, Samples, amplitude
 
 SECONDS = 2.5
 LEVEL_DBFS = -20.0

@@ -5,24 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from appliance.audio.capture import Capture
+from appliance.audio.echo.reference import Alignment
 from appliance.audio.messages import (
     NOTHING_HEARD,
     Aim,
+    AudioChunk,
     Chime,
     Flush,
     Frame,
-    Mute,
     Pause,
-    Policy,
+    ReflexPolicy,
     Resume,
-    Stretch,
+    SetMute,
 )
 from appliance.audio.playout import Playout
-from appliance.audio.reference import Alignment
 from appliance.audio.reflex import Reflex
-from appliance.sound import Samples
+from appliance.core.sound import Samples
 
-Command = Flush | Pause | Resume | Policy | Mute | Chime | Aim | Alignment
+Command = Flush | Pause | Resume | ReflexPolicy | SetMute | Chime | Aim | Alignment
 
 
 class AudioCore:
@@ -32,7 +32,7 @@ class AudioCore:
         self,
         capture: Capture,
         next_command: Callable[[], Command | None],
-        next_stretch: Callable[[], Stretch | None],
+        next_stretch: Callable[[], AudioChunk | None],
         report: Callable[[Frame], object],
         output_latency_blocks: int,
     ) -> None:
@@ -66,9 +66,9 @@ class AudioCore:
                 self._reflex.pause(command.overlap)
             case Resume():
                 self._reflex.resume(command.overlap)
-            case Policy():
+            case ReflexPolicy():
                 self._reflex.set_policy(command)
-            case Mute():
+            case SetMute():
                 self._muted = command.on
             case Chime():
                 self._playout.chime(command.gain)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from appliance.sound import BLOCK, Samples, amplitude, decibels
+from appliance.core.sound import BLOCK, Samples, amplitude, decibels
 
 TARGET_DBFS = -26.0
 FIRST_DB, LEAST_DB, MOST_DB = 6.0, -12.0, 36.0

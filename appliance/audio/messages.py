@@ -4,10 +4,10 @@ import enum
 import math
 from typing import NamedTuple
 
-from appliance.sound import BLOCK_SECONDS, Samples, decibels, silence
+from appliance.core.sound import BLOCK_SECONDS, Samples, decibels, silence
 
 
-class Heard(NamedTuple):
+class CapturedBlock(NamedTuple):
     """One block as the capture chain leaves it."""
 
     clean: Samples  # without echo, at a working level: what the recogniser reads
@@ -16,7 +16,7 @@ class Heard(NamedTuple):
     bearing: float = math.nan  # of the voice, in degrees round an array, where that is known
 
 
-NOTHING_HEARD = Heard(silence(BLOCK_SECONDS), False, decibels(0))
+NOTHING_HEARD = CapturedBlock(silence(BLOCK_SECONDS), False, decibels(0))
 
 
 def turned_away_db(bearing: float, other: float | None) -> float:
@@ -36,7 +36,7 @@ class Hold(enum.IntEnum):
 class Frame(NamedTuple):
     """The audio thread's report on one block. It is also how a pause or flush is acknowledged."""
 
-    heard: Heard
+    heard: CapturedBlock
     voice: bool  # speaking, and louder than the policy's gate
     mic: Samples
     out: Samples
@@ -47,7 +47,7 @@ class Frame(NamedTuple):
     overlap: int  # counts the voices that have made playback yield
 
 
-class Stretch(NamedTuple):
+class AudioChunk(NamedTuple):
     """Sound for the playout ring. A take is one unbroken run through a reply."""
 
     take: int
@@ -74,7 +74,7 @@ class Resume(NamedTuple):
     overlap: int
 
 
-class Mute(NamedTuple):
+class SetMute(NamedTuple):
     """While it is on, the microphone's sound is dropped as it arrives."""
 
     on: bool
@@ -92,7 +92,7 @@ class Chime(NamedTuple):
     gain: float
 
 
-class Policy(NamedTuple):
+class ReflexPolicy(NamedTuple):
     """How the audio thread answers a voice by itself. The default is not at all."""
 
     duck_after: float = math.inf  # blocks of voice

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from appliance.audio.capture import Capture
-from appliance.audio.delay import EchoTracker
-from appliance.audio.reference import Alignment
-from appliance.sound import BLOCK, BLOCK_SECONDS, RATE, Samples, decibels
+from appliance.audio.echo.delay import EchoTracker
+from appliance.audio.echo.reference import Alignment
+from appliance.core.sound import BLOCK, BLOCK_SECONDS, RATE, Samples, decibels
 
 SETTLING_SECONDS = 3
 _BRIDGED_BLOCKS = 20

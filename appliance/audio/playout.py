@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from appliance.audio.chime import listening_sound
-from appliance.audio.messages import Flush, Stretch
-from appliance.sound import BLOCK, Samples
+from appliance.audio.messages import AudioChunk, Flush
+from appliance.core.sound import BLOCK, Samples
 
 # A raised cosine over half a block, then level: too slow to click, too quick to notice.
 _RAMP = np.ones(BLOCK, np.float32)
@@ -17,12 +17,12 @@ _NOTHING = np.zeros(0, np.float32)
 
 
 class Playout:
-    def __init__(self, next_stretch: Callable[[], Stretch | None], latency_blocks: int) -> None:
+    def __init__(self, next_stretch: Callable[[], AudioChunk | None], latency_blocks: int) -> None:
         self.take = 0
         self.sent = 0
         self._next_stretch = next_stretch
         self._in_device = deque([0], maxlen=latency_blocks + 1)
-        self._early: Stretch | None = None
+        self._early: AudioChunk | None = None
         self._pending: Samples = _NOTHING
         self._fading: Samples | None = None
         self._gain = 0.0

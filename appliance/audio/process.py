@@ -5,20 +5,20 @@ from typing import NoReturn
 
 from appliance.audio.capture import Capture
 from appliance.audio.core import AudioCore
-from appliance.audio.duplex import Duplex
-from appliance.audio.health import Absent, HealthMeter, Opened
+from appliance.audio.io.duplex import Duplex
+from appliance.audio.io.health import Absent, HealthMeter, Opened
+from appliance.audio.io.presence import wait_for_devices
+from appliance.audio.io.realtime import ask_for_real_time, limit_spinning, lock_memory
 from appliance.audio.messages import Frame
-from appliance.audio.presence import wait_for_devices
-from appliance.audio.realtime import ask_for_real_time, limit_spinning, lock_memory
 from appliance.audio.rings import AudioRings
+from appliance.core.ring import RingReader, RingWriter
+from appliance.core.sound import BLOCK_SECONDS
 from appliance.models import locate
-from appliance.queues.ring import Reader, Writer
 from appliance.settings import Settings
-from appliance.sound import BLOCK_SECONDS
 
 
 def serve(settings: Settings, rings: AudioRings) -> NoReturn:
-    frames, reports = Writer(rings.frames), Writer(rings.reports)
+    frames, reports = RingWriter(rings.frames), RingWriter(rings.reports)
     vad_model = locate("silero-vad")
     wait_for_devices(settings.audio, lambda cause: reports.offer(Absent(cause)))
     duplex = Duplex(settings.audio)
@@ -28,7 +28,7 @@ def serve(settings: Settings, rings: AudioRings) -> NoReturn:
     def report(frame: Frame) -> None:
         meter.dropped_frames += not frames.offer(frame)
 
-    commands, playout = Reader(rings.commands), Reader(rings.playout)
+    commands, playout = RingReader(rings.commands), RingReader(rings.playout)
     gc.collect()
     gc.disable()
     locked = lock_memory()  # slow, so not at a priority that would hold up the sound server

@@ -2,12 +2,12 @@
 
 import math
 
-from appliance.audio.messages import Heard, Hold, Policy, turned_away_db
+from appliance.audio.messages import CapturedBlock, Hold, ReflexPolicy, turned_away_db
 
 
 class Reflex:
     def __init__(self) -> None:
-        self.policy = Policy()
+        self.policy = ReflexPolicy()
         self.hold = Hold.NONE
         self.overlap = 0
         self._voiced = 0
@@ -18,7 +18,7 @@ class Reflex:
     def gain(self) -> float:
         return (1.0, self.policy.duck_gain, 0.0)[self.hold]
 
-    def hear(self, heard: Heard, sounding: bool) -> bool:
+    def hear(self, heard: CapturedBlock, sounding: bool) -> bool:
         """Take in one block, and say whether it holds a voice."""
         policy = self.policy
         gate_db = policy.gate_db - turned_away_db(heard.bearing, policy.gate_bearing)
@@ -39,7 +39,7 @@ class Reflex:
             self.hold = Hold.PAUSED
         return voice
 
-    def set_policy(self, policy: Policy) -> None:
+    def set_policy(self, policy: ReflexPolicy) -> None:
         self.policy = policy
         if policy.duck_after == math.inf:
             self.hold, self._counted = Hold.NONE, False

@@ -8,9 +8,9 @@ import signal
 
 import click
 
-from appliance.errors import ApplianceError
-from appliance.permissions import share_with_service
-from appliance.terminal import printable
+from appliance.core.errors import ApplianceError
+from appliance.core.permissions import share_with_service
+from appliance.core.terminal import printable
 
 # The collector's last sweep would take an eighth of a `config` command's time.
 atexit.register(gc.freeze)

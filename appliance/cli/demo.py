@@ -24,10 +24,10 @@ def command(out: Path) -> None:
     """
     import numpy as np
 
-    from appliance.recording import write_recording
+    from appliance.core.sound_files import write_recording
     from appliance.settings import Settings
     from appliance.settings.load import load_table
-    from appliance.simulate.board import Pace
+    from appliance.simulate.cores import Pace
     from appliance.simulate.scene import Scene
     from appliance.simulate.staging import Stage
     from appliance.simulate.timeline import draw_timeline

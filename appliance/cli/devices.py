@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from appliance.cli.options import settings_option
-from appliance.control.client import ask
-from appliance.errors import ApplianceError
-from appliance.terminal import hanging, json_line, table
+from appliance.core.errors import ApplianceError
+from appliance.core.terminal import hanging, json_line, table
+from appliance.service.control.client import ask
 
 if TYPE_CHECKING:
-    from appliance.audio.inventory import Inventory
+    from appliance.audio.io.inventory import Inventory
     from appliance.settings import Settings
 
 _HEADINGS = ("DEVICE", "IN", "OUT", "PROFILE", "CHOSEN")
@@ -30,8 +30,8 @@ def command(settings: "Settings", as_json: bool) -> None:
       appliance devices
       appliance devices --json | jq .chosen
     """
-    from appliance.audio.drivers import open_driver
-    from appliance.audio.inventory import take_inventory
+    from appliance.audio.io.drivers import open_driver
+    from appliance.audio.io.inventory import take_inventory
 
     facts = _facts(take_inventory(open_driver(settings.audio.driver), settings.audio))
     for line in [json_line(facts)] if as_json else _described(facts):

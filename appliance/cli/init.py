@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from appliance.agents import STARTERS, starter
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
+from appliance.starters import STARTERS, starter
 
 
 @click.command("init")

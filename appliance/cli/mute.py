@@ -2,10 +2,10 @@
 
 import click
 
-from appliance.control import client
-from appliance.errors import ApplianceError
-from appliance.paths import data_folder
-from appliance.terminal import json_line
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import data_folder
+from appliance.core.terminal import json_line
+from appliance.service.control import client
 
 
 @click.command()
@@ -33,9 +33,9 @@ def command(state: str, as_json: bool) -> None:
 
 
 def _store(muted: bool) -> None:
-    from appliance.board.memory import MuteMemory
+    from appliance.service.gpio.mute_file import MuteFile
 
-    memory = MuteMemory(data_folder())
+    memory = MuteFile(data_folder())
     if muted != memory.recall():
         memory.keep(muted)
     memory.close()

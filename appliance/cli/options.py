@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from appliance.paths import default_config
+from appliance.core.paths import default_config
 
 if TYPE_CHECKING:
     from appliance.settings import Settings

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from appliance.cli.options import settings_option
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 
 if TYPE_CHECKING:
     from appliance.settings import Settings
@@ -35,13 +35,13 @@ def command(recording: Path, out: Path, settings: "Settings", room: str, slowdow
 
     import numpy as np
 
-    from appliance.recording import read_recording, write_recording
-    from appliance.simulate.board import Pace
+    from appliance.core.sound import BLOCK
+    from appliance.core.sound_files import read_recording, write_recording
+    from appliance.simulate.cores import Pace
     from appliance.simulate.room import ROOMS, Room
     from appliance.simulate.simulation import Simulation
     from appliance.simulate.staging import Stage
     from appliance.simulate.transcript import transcript
-    from appliance.sound import BLOCK
 
     sound = read_recording(recording)
     if out.exists() and out.samefile(recording):

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from appliance.cli.options import config_path_option
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 
 
 @click.command()

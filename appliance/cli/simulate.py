@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from appliance.cli.options import settings_option
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 
 if TYPE_CHECKING:
     from appliance.settings import Settings
@@ -54,7 +54,7 @@ def command(
       appliance simulate complaint.toml --config new.toml -v --plot .
     """
     from appliance.settings.load import load_table
-    from appliance.simulate.board import Pace
+    from appliance.simulate.cores import Pace
     from appliance.simulate.scene import Scene
     from appliance.simulate.staging import Stage
     from appliance.simulate.transcript import transcript

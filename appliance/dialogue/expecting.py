@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import Expectation
-from appliance.dialogue.small_talk import abilities
+from appliance.dialogue.skills.small_talk import abilities
 from appliance.dialogue.state import Visit
 from appliance.language.en.aloud.clauses import split_clauses
 from appliance.language.en.values.dates import WEEKDAYS

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from appliance.dialogue.matching.topics import Topic, Topics
+from appliance.dialogue.answers.topics import Topic, Topics
 from appliance.language.en.slots.menus import Menus
 from appliance.language.parse import Act, Parse
 from appliance.settings.forms import Form

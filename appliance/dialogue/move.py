@@ -6,7 +6,7 @@ from typing import Any
 
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import Effect, Record, Routed, Run, Status
-from appliance.dialogue.state import Draft, Question, State, Visit, Waiting
+from appliance.dialogue.state import DialogueState, Draft, Question, Visit, Waiting
 from appliance.language.en.slots.mentions import Context
 from appliance.language.parse import Parse
 from appliance.settings import Settings
@@ -18,7 +18,7 @@ from appliance.settings.wording import Wording
 class Move:
     settings: Settings
     knowledge: Knowledge
-    state: State
+    state: DialogueState
     sentences: list[str] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     closed: list[Record] = field(default_factory=list)

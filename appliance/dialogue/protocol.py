@@ -148,7 +148,7 @@ class Timer:
 
 
 @dataclass(frozen=True)
-class Keep:
+class Persist:
     """Store these. It names everything that is open, so it supersedes a turn that was undone."""
 
     open: tuple[Record, ...]
@@ -177,7 +177,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Result:
+class ActionResult:
     """What became of a Commit or a Run. Each gets exactly one."""
 
     request: Commit | Run
@@ -196,5 +196,5 @@ class Restored:
     unknown_at: datetime | None = None  # when a commit began that never finished
 
 
-Event = Turn | Played | Tick | Left | Result | Restored
-Effect = Say | Chat | Routed | VisitEnded | Keep | Commit | Run
+Input = Turn | Played | Tick | Left | ActionResult | Restored
+Effect = Say | Chat | Routed | VisitEnded | Persist | Commit | Run

@@ -106,7 +106,7 @@ class Visit:
 
 
 @dataclass(frozen=True)
-class State:
+class DialogueState:
     visit: Visit = Visit()
     timers: tuple[Timer, ...] = ()
     unknown_at: datetime | None = None

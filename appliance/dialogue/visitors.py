@@ -7,13 +7,13 @@ committed until the speaker shows that it is theirs.
 
 from dataclasses import replace
 
-from appliance.dialogue import answering
-from appliance.dialogue.advancing import advance, ask_whose, proof_slot
-from appliance.dialogue.filling import take
-from appliance.dialogue.form_turns import keep_leftovers, open_form
+from appliance.dialogue.answers import answering
+from appliance.dialogue.forms.advancing import advance, ask_whose, proof_slot
+from appliance.dialogue.forms.filling import take
+from appliance.dialogue.forms.form_turns import keep_leftovers, open_form
+from appliance.dialogue.forms.restrictions import note_restrictions
 from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Turn
-from appliance.dialogue.restrictions import note_restrictions
 from appliance.dialogue.state import Draft
 from appliance.dialogue.visits import end_visit, lapse
 from appliance.language.en.assent import is_leaving

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from appliance.dialogue import confirming, timers
-from appliance.dialogue.advancing import looked_up, offer_to_go_back, proof_slot, resume
+from appliance.dialogue.forms import confirming
+from appliance.dialogue.forms.advancing import looked_up, offer_to_go_back, proof_slot, resume
 from appliance.dialogue.history import with_reply
 from appliance.dialogue.move import Move
-from appliance.dialogue.protocol import Played, Result, Tick, VisitEnded
+from appliance.dialogue.protocol import ActionResult, Played, Tick, VisitEnded
+from appliance.dialogue.skills import timers
 from appliance.dialogue.state import Visit
 from appliance.language.en.text import words
 from appliance.settings.template import fill
@@ -68,7 +69,7 @@ def _mostly_heard(text: str, played: Played) -> bool:
     return confirming.contains(played.heard, " ".join(said[: min(6, len(said) // 2 + 1)]))
 
 
-def on_result(move: Move, result: Result) -> None:
+def on_result(move: Move, result: ActionResult) -> None:
     waiting = move.visit.waiting
     if result.request in move.visit.calls and result.outcome != "done":
         move.note(calls=tuple(call for call in move.visit.calls if call != result.request))

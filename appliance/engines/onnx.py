@@ -4,7 +4,7 @@ from pathlib import Path
 
 import onnxruntime
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 
 
 def session_options(threads: int = 1) -> onnxruntime.SessionOptions:

@@ -8,7 +8,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
-from appliance.sound import Samples
+from appliance.core.sound import Samples
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ def finish(job: Generator[object, None, T]) -> T:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Hypothesis:
     """What a stretch of sound was taken to be."""
 
     text: str
@@ -35,7 +35,7 @@ class Reading:
     confidence: float = 1.0  # in `text`
 
 
-class Sighting(NamedTuple):
+class Detection(NamedTuple):
     """Where a sound may hold the wake phrase."""
 
     chance: float
@@ -44,17 +44,19 @@ class Sighting(NamedTuple):
     words: str  # how the recogniser spells what is there
 
 
-class Listener(Protocol):
+class Recognizer(Protocol):
     def read(
         self, audio: Samples, draft: str = "", expected: Sequence[str] = ()
-    ) -> Generator[None, None, Reading]:
+    ) -> Generator[None, None, Hypothesis]:
         """Read sound that starts about 0.3 s before the voice and may end in mid-word.
 
         `draft` is the text of a shorter reading of the same sound, and only saves time.
         `expected` are phrases that the dialogue is listening for.
         """
 
-    def spot(self, audio: Samples, phrase: str, new: int) -> Generator[None, None, Sighting | None]:
+    def spot(
+        self, audio: Samples, phrase: str, new: int
+    ) -> Generator[None, None, Detection | None]:
         """Look for a phrase anywhere in a sound.
 
         Its last `new` samples follow on from the sound of the last look, unless they are all of it.
@@ -77,7 +79,7 @@ class LanguageModel(Protocol):
         """Read ahead what the next `reply` will start with. The last message may still grow."""
 
 
-class Word(NamedTuple):
+class TimedWord(NamedTuple):
     text: str  # as written, with its punctuation: a clause's words joined by spaces are its text
     start: int  # samples from the start of the clause
     end: int
@@ -87,7 +89,7 @@ class Speech(NamedTuple):
     """The next stretch of a clause's sound. The first stretch carries all the clause's words."""
 
     audio: Samples
-    words: tuple[Word, ...] = ()
+    words: tuple[TimedWord, ...] = ()
 
 
 class Voice(Protocol):

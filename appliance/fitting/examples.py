@@ -6,10 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 from tqdm import tqdm
 
-from appliance.engines.moonshine_model import FIRST_PIECE, Floats, Moonshine, Vocabulary, levelled
-from appliance.engines.piper import PiperVoice
 from appliance.engines.protocols import finish
-from appliance.engines.wake_phones import Phones, phones_of
+from appliance.engines.stt.moonshine.model import (
+    FIRST_PIECE,
+    Floats,
+    Moonshine,
+    Vocabulary,
+    levelled,
+)
+from appliance.engines.tts.piper.voice import PiperVoice
+from appliance.engines.wake.phones import Phones, phones_of
 from appliance.fitting.variety import Random, varied
 from appliance.models import locate
 

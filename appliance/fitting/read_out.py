@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from appliance.engines.wake_phones import BLANK, CLASSES, SPAN, Phones, neighbours
+from appliance.engines.wake.phones import BLANK, CLASSES, SPAN, Phones, neighbours
 from appliance.fitting.examples import Example
 from appliance.fitting.variety import Random
 

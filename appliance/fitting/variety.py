@@ -3,8 +3,8 @@
 import numpy as np
 import soxr
 
+from appliance.core.sound import RATE, Samples, active_level, amplitude
 from appliance.simulate.room import convolve, impulse_response
-from appliance.sound import RATE, Samples, active_level, amplitude
 
 Random = np.random.Generator
 

@@ -1,10 +1,10 @@
 """The profiles that come with the appliance, and the choice of one."""
 
 import functools
-from importlib import resources
 from pathlib import Path
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import shipped
 from appliance.hardware.profile import Profile
 from appliance.hardware.reading import parse, read_profile
 
@@ -13,14 +13,8 @@ PLAIN = "microphone"
 
 @functools.cache
 def profiles() -> dict[str, Profile]:
-    # In a checkout this is a link to hardware/profiles; the wheel holds a copy.
-    folder = resources.files("appliance.hardware") / "profiles"
-    files = {file.name.removesuffix(".toml"): file for file in folder.iterdir()}
-    return {
-        name: parse(name, file.read_text("utf-8"))
-        for name, file in sorted(files.items())
-        if file.name.endswith(".toml")
-    }
+    files = sorted(shipped("hardware/profiles").glob("*.toml"))
+    return {file.stem: parse(file.stem, file.read_text("utf-8")) for file in files}
 
 
 def is_file(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 
 Position = tuple[float, float]  # millimetres, in the plane of the board
 Preference = Literal["auto", "processed", "raw"]

@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.hardware.profile import Firmware, Position, Profile
 
 FORMAT = 1
@@ -15,7 +15,7 @@ NEAREST_MM, FURTHEST_MM = 10, 300
 
 
 def read_profile(path: Path) -> Profile:
-    from appliance import files  # slow to import, and seldom needed
+    from appliance.core import files  # slow to import, and seldom needed
 
     text = files.text_of(files.read_bytes(path, 1, "name a profile"), path)
     try:

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import data_folder
+from appliance.core.period import TimeRange
 from appliance.journal.entries import FAULTS, Entry, searchable
 from appliance.journal.file import FILE, opened_to_read
-from appliance.paths import data_folder
-from appliance.period import Period
 
 _LONGEST_VISIT = 3600  # seconds before a period in which to look for one that runs into it
 
@@ -35,7 +35,7 @@ class News(NamedTuple):
     facts: dict[str, Any]
 
 
-class Change(NamedTuple):
+class SettingsChange(NamedTuple):
     """Settings coming into force."""
 
     id: int
@@ -44,13 +44,13 @@ class Change(NamedTuple):
 
 
 class Search(NamedTuple):
-    period: Period = Period()
+    period: TimeRange = TimeRange()
     text: str = ""  # words that must all occur
     outcomes: Sequence[str] = ()  # any of them
     noise: bool = True  # whether visits that were nothing else count
 
 
-class Reader:
+class JournalReader:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
@@ -74,7 +74,7 @@ class Reader:
         """Oldest first. A visit counts if any of it lies in the period."""
         since, until = search.period
         clauses, values = ["1"], []
-        if search.period != Period():
+        if search.period != TimeRange():
             clauses.append("time >= ? AND time < ? AND time + seconds >= ?")
             values = [since - _LONGEST_VISIT, until, since]
         if search.outcomes:
@@ -84,12 +84,12 @@ class Reader:
         words = searchable(search.text).split() or [search.text] * bool(search.text)
         clauses += ["instr(words, ?)"] * len(words)
         joined = "JOIN texts ON visit = id" if words else ""
-        order = "id" if search.period == Period() else "time"
+        order = "id" if search.period == TimeRange() else "time"
         query = f"{joined} WHERE ({') AND ('.join(clauses)}) ORDER BY {order} DESC LIMIT ?"
         wanted = [f" {outcome}" for outcome in search.outcomes]
         return list(self._summaries(query, [*values, *wanted, *words, most]))[::-1]
 
-    def begun_in(self, period: Period) -> Iterator[Summary]:
+    def begun_in(self, period: TimeRange) -> Iterator[Summary]:
         return self._summaries("WHERE time >= ? AND time < ? ORDER BY time", period)
 
     def from_id(self, first: int) -> list[Summary]:
@@ -112,7 +112,7 @@ class Reader:
     def has_sound(self, visit: int) -> bool:
         return bool(self._one("SELECT 1 FROM sounds WHERE visit = ?", visit))
 
-    def news(self, period: Period, kinds: Sequence[str], most: int = -1) -> list[News]:
+    def news(self, period: TimeRange, kinds: Sequence[str], most: int = -1) -> list[News]:
         """The newest of each kind, oldest first."""
         query = "SELECT id, time, kind, facts FROM news WHERE kind = ? AND time >= ? AND time < ?"
         rows = (
@@ -124,7 +124,7 @@ class Reader:
         )
         return sorted(News(n, time, kind, json.loads(facts)) for n, time, kind, facts in rows)
 
-    def count_news(self, period: Period, kind: str) -> int:
+    def count_news(self, period: TimeRange, kind: str) -> int:
         """Where one stands for several, as an xrun may, they all count."""
         query = (
             "SELECT sum(coalesce(json_extract(facts, '$.count'), 1)) FROM news "
@@ -137,15 +137,17 @@ class Reader:
         query = "SELECT in_force FROM settings WHERE id <= coalesce(?, id) ORDER BY id DESC LIMIT 1"
         return dict(json.loads(self._one(query, number) or "{}"))
 
-    def changes(self, period: Period) -> list[Change]:
+    def changes(self, period: TimeRange) -> list[SettingsChange]:
         query = "SELECT id FROM settings WHERE time >= ? AND time < ? ORDER BY id"
         changes = [self.change(n - 1, n) for (n,) in self._database.execute(query, period)]
         return [change for change in changes if change.changed]
 
-    def change(self, before: int, after: int) -> Change:
+    def change(self, before: int, after: int) -> SettingsChange:
         old, new = self.settings(before), self.settings(after)
         changed = {key: (old[key], new[key]) for key in new if old.get(key, new[key]) != new[key]}
-        return Change(after, self._one("SELECT time FROM settings WHERE id = ?", after), changed)
+        return SettingsChange(
+            after, self._one("SELECT time FROM settings WHERE id = ?", after), changed
+        )
 
     def _summaries(self, tail: str, values: Any) -> Iterator[Summary]:
         query = f"SELECT {', '.join(Summary._fields)} FROM visits {tail}"
@@ -158,9 +160,9 @@ class Reader:
 
 
 @contextlib.contextmanager
-def reader(folder: Path | None = None) -> Iterator[Reader]:
+def reader(folder: Path | None = None) -> Iterator[JournalReader]:
     with opened_to_read((folder or data_folder()) / FILE) as database:
-        yield Reader(database)
+        yield JournalReader(database)
 
 
 def latest_stored(folder: Path) -> float:
@@ -172,7 +174,7 @@ def latest_stored(folder: Path) -> float:
 def last_fault() -> dict[str, Any] | None:
     """For `status`. A journal that cannot be read is for `logs` to explain."""
     with contextlib.suppress(ApplianceError, OSError), reader() as journal:
-        for fault in journal.news(Period(), FAULTS, 1)[-1:]:
+        for fault in journal.news(TimeRange(), FAULTS, 1)[-1:]:
             cause = fault.facts.get("cause", "a power cut, a crash or a kill")
             return {"kind": fault.kind, "cause": cause, "at": fault.time}
     return None

@@ -4,13 +4,13 @@ from collections import deque
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from appliance.journal.ear import Clip, onset_of
+from appliance.core.terminal import printable
+from appliance.journal.audio_tap import Clip, onset_of
 from appliance.journal.entries import FAULTS, SOUNDS, Entry, searchable
 from appliance.language.en.endings import ending_of
-from appliance.runtime.ports import Note
-from appliance.runtime.stages import Stages
+from appliance.session.latency import LatencyMeter
+from appliance.session.ports import Note
 from appliance.settings import Settings
-from appliance.terminal import printable
 
 # Of the appliance itself, with or without a visitor.
 NEWS = {
@@ -30,7 +30,7 @@ _REPEATS_WITHIN, _SAME_WORDS = 15, 0.7
 
 
 @dataclass(eq=False)
-class Visit:
+class VisitLog:
     start: float  # monotonic
     entries: list[Entry] = field(default_factory=list)
     unsaved: set[int] = field(default_factory=set)
@@ -48,11 +48,11 @@ class Recorder:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.visits: list[Visit] = []
+        self.visits: list[VisitLog] = []
         self.news: list[Note] = []
-        self.visit: Visit | None = None
-        self._earlier: deque[Visit] = deque(maxlen=2)  # an action may outlast its visitor
-        self._stages = Stages()
+        self.visit: VisitLog | None = None
+        self._earlier: deque[VisitLog] = deque(maxlen=2)  # an action may outlast its visitor
+        self._stages = LatencyMeter()
         self._unrouted: tuple[Note, Clip | None] | None = None
         self._floor = {"state": "idle", "cue": ""}
         self._sounded_at: float | None = None  # when the reply that is playing first did
@@ -134,7 +134,7 @@ class Recorder:
         visit.engaged |= note.facts["route"] not in _NOT_A_VISITOR
         self._find_first_try(visit, entry, turn.words)
 
-    def _find_first_try(self, visit: Visit, turn: Entry, words: str) -> None:
+    def _find_first_try(self, visit: VisitLog, turn: Entry, words: str) -> None:
         """A visitor who was ignored says it again. People who talk among themselves do not."""
         for entry in visit.entries[-2:-30:-1]:
             if entry.kind == "turn" or turn.at - entry.end > _REPEATS_WITHIN:
@@ -213,11 +213,11 @@ class Recorder:
         note: Note,
         clip: Clip | None = None,
         began: float | None = None,
-        to: Visit | None = None,
-    ) -> tuple[Visit, Entry]:
+        to: VisitLog | None = None,
+    ) -> tuple[VisitLog, Entry]:
         began = note.time if began is None else began
         if to is None:
-            to = self.visit = self.visit or Visit(began)
+            to = self.visit = self.visit or VisitLog(began)
         words = printable(note.words) if self.settings.journal.transcripts else ""
         at, number = round(began - to.start, 3), len(to.entries)
         to.entries.append(entry := Entry(at, note.kind, dict(note.facts), words, "", number))
@@ -233,7 +233,7 @@ class Recorder:
             entry.facts |= facts
             self._touch(self.visit, entry)
 
-    def _touch(self, visit: Visit, entry: Entry | None = None) -> None:
+    def _touch(self, visit: VisitLog, entry: Entry | None = None) -> None:
         if entry is not None:
             visit.unsaved.add(entry.number)
         if visit not in self.visits and visit.last(*_OF_SUBSTANCE, "attention"):

@@ -9,10 +9,10 @@ import sqlite3
 from datetime import datetime
 from pathlib import Path
 
-from appliance.actions.clerk import RECORDS_FILE
+from appliance.actions.runner import RECORDS_FILE
 from appliance.journal.entries import OUTCOMES
 from appliance.journal.file import read_only_address
-from appliance.journal.reading import Reader
+from appliance.journal.reading import JournalReader
 
 _MOST_BEHIND = 20  # commits
 _SLACK_SECONDS = 120
@@ -25,7 +25,7 @@ def recover(database: sqlite3.Connection, folder: Path) -> None:
     ).fetchone()
     if last is None or last[0] == "stopped":
         return
-    latest, trusted = Reader(database).latest(), last[1]
+    latest, trusted = JournalReader(database).latest(), last[1]
     live = [row[0] for row in database.execute("SELECT id FROM visits WHERE live ORDER BY id")]
     for facts in _unjournalled(database, folder / RECORDS_FILE, latest - _SLACK_SECONDS):
         live = live or [_new_visit(database, latest, trusted)]

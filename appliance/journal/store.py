@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from appliance.core.terminal import json_line
 from appliance.journal.entries import SOUNDS, opening, outcomes, searchable
 from appliance.journal.file import open_to_write
-from appliance.journal.recorder import Visit
+from appliance.journal.recorder import VisitLog
 from appliance.journal.recovery import recover
-from appliance.runtime.ports import Note
-from appliance.terminal import json_line
+from appliance.session.ports import Note
 
 _PATIENCE_SECONDS = 1.0
 _DATED = ("visits", "news", "settings")
@@ -58,7 +58,7 @@ class Store:
                 row = (time + dating.offset, dating.trusted, text)
                 database.execute("INSERT INTO settings VALUES (NULL, ?, ?, ?)", row)
 
-    def write(self, visits: Sequence[Visit], news: Sequence[Note], dating: Dating) -> None:
+    def write(self, visits: Sequence[VisitLog], news: Sequence[Note], dating: Dating) -> None:
         with self.database as database:
             rows = [
                 (n.time + dating.offset, dating.trusted, n.kind, json_line(n.facts)) for n in news
@@ -69,7 +69,7 @@ class Store:
             visit.id, visit.unsaved, visit.clips = visit_id, set(), {}
 
 
-def _save(database: sqlite3.Connection, visit: Visit, dating: Dating) -> int | None:
+def _save(database: sqlite3.Connection, visit: VisitLog, dating: Dating) -> int | None:
     visit_id, entries = visit.id, visit.entries
     if visit_id is None:
         visit_id = database.execute(
@@ -89,7 +89,7 @@ def _save(database: sqlite3.Connection, visit: Visit, dating: Dating) -> int | N
     return visit_id
 
 
-def _save_entries(database: sqlite3.Connection, visit: Visit, visit_id: int | None) -> None:
+def _save_entries(database: sqlite3.Connection, visit: VisitLog, visit_id: int | None) -> None:
     fresh = [visit.entries[number] for number in sorted(visit.unsaved)]
     database.executemany(
         "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Self
 
 from appliance.audio.messages import Frame
-from appliance.clock import trust
-from appliance.journal.ear import Ear
-from appliance.journal.keeper import Clock, Keeper
+from appliance.core.clock import trust
+from appliance.core.paths import data_folder
+from appliance.journal.audio_tap import AudioTap
 from appliance.journal.reading import latest_stored
-from appliance.paths import data_folder
-from appliance.runtime.ports import Note
+from appliance.journal.scheduler import Clock, Scheduler
+from appliance.session.ports import Note
 from appliance.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Journal:
             lambda: time.time() - time.monotonic(),
             lambda: trust(self.latest).trusted,
         )
-        self._ear, self._keeper = Ear(settings), Keeper(settings, folder, self._clock)
+        self._tap, self._scheduler = AudioTap(settings), Scheduler(settings, folder, self._clock)
         self._jobs: deque[Callable[[], object]] = deque()
         self._lost = 0
         self._wake, self._closing = threading.Event(), False
@@ -53,30 +53,30 @@ class Journal:
 
     @property
     def problem(self) -> str:
-        return self._keeper.problem
+        return self._scheduler.problem
 
     def observe(self, note: Note) -> None:
-        clip = self._ear.observe(note)
+        clip = self._tap.observe(note)
         if note.kind in _NOT_STORED:
             return
         if len(self._jobs) >= _MOST_QUEUED:  # the disk has hung
             self._lost += 1
             return
         if self._lost:
-            self._jobs.append(partial(self._keeper.lose, self._lost))
+            self._jobs.append(partial(self._scheduler.lose, self._lost))
             self._lost = 0
         clip = clip if len(self._jobs) < _MOST_WITH_SOUND else None
-        self._jobs.append(partial(self._keeper.take, note, clip))
+        self._jobs.append(partial(self._scheduler.take, note, clip))
         if note.kind == "tool" or len(self._jobs) == _MOST_WITH_SOUND // 2:
             self._wake.set()
 
     def keep_sound(self, frame: Frame) -> None:
-        if note := self._ear.hear(frame, self._clock.monotonic()):
+        if note := self._tap.hear(frame, self._clock.monotonic()):
             self.observe(note)
 
     def reconfigure(self, settings: Settings) -> None:
-        self._ear.configure(settings)
-        self._jobs.append(partial(self._keeper.reconfigure, settings, self._clock.monotonic()))
+        self._tap.configure(settings)
+        self._jobs.append(partial(self._scheduler.reconfigure, settings, self._clock.monotonic()))
 
     def close(self) -> None:
         self._closing = True
@@ -90,7 +90,9 @@ class Journal:
             closing, now = self._closing, self._clock.monotonic()
             while self._jobs:
                 _guarded(self._jobs.popleft())
-            more = _guarded(partial(self._keeper.close if closing else self._keeper.work, now))
+            more = _guarded(
+                partial(self._scheduler.close if closing else self._scheduler.work, now)
+            )
             if not self._closing:
                 self._wake.wait(_BETWEEN_STEPS_SECONDS if more else _LOOK_EVERY_SECONDS)
                 self._wake.clear()

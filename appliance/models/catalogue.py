@@ -4,11 +4,10 @@ import functools
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from appliance.paths import models_folder
+from appliance.core.paths import models_folder, shipped
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,7 @@ class Model:
 
 @functools.cache
 def catalogue() -> dict[str, Model]:
-    # In a checkout this is a link to models/catalogue.toml; the wheel holds a copy.
-    text = resources.files("appliance.models").joinpath("catalogue.toml").read_text("utf-8")
+    text = shipped("models/catalogue.toml").read_text("utf-8")
     return {
         name: Model(name=name, **entry | {"files": tuple(File(**f) for f in entry["files"])})
         for name, entry in tomllib.loads(text).items()

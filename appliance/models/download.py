@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.models.catalogue import Model
 
 TIMEOUT_SECONDS = 60

@@ -12,14 +12,14 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import models_folder
+from appliance.core.permissions import require_writable
+from appliance.core.terminal import size
 from appliance.models.catalogue import Model, catalogue
 from appliance.models.hub_file import PREFIX, HubFile
 from appliance.models.integrity import condition, sha256, write_receipt
 from appliance.models.store import locate
-from appliance.paths import models_folder
-from appliance.permissions import require_writable
-from appliance.terminal import size
 
 
 def ensure(names: Iterable[str], thorough: bool = False) -> None:

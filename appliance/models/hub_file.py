@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from appliance.errors import ApplianceError
-from appliance.paths import models_folder
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import models_folder
 
 PREFIX = "hf:"
 

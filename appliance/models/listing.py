@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.models.catalogue import catalogue
 from appliance.models.integrity import condition
 from appliance.models.store import locate
 
 
-class Entry(NamedTuple):
+class ListedModel(NamedTuple):
     name: str
     role: str
     size: int | None  # of the download
@@ -18,9 +18,9 @@ class Entry(NamedTuple):
     in_use: bool
 
 
-def entries(in_use: Sequence[str]) -> list[Entry]:
+def entries(in_use: Sequence[str]) -> list[ListedModel]:
     known = [
-        Entry(
+        ListedModel(
             name, model.role, model.download_size, model.licence, condition(model), name in in_use
         )
         for name, model in catalogue().items()
@@ -28,9 +28,9 @@ def entries(in_use: Sequence[str]) -> list[Entry]:
     return known + [_own(name) for name in in_use if name not in catalogue()]
 
 
-def _own(name: str) -> Entry:
+def _own(name: str) -> ListedModel:
     try:
         locate(name)
     except ApplianceError:
-        return Entry(name, "your own", None, "unknown", "missing", True)
-    return Entry(name, "your own", None, "unknown", "installed", True)
+        return ListedModel(name, "your own", None, "unknown", "missing", True)
+    return ListedModel(name, "your own", None, "unknown", "installed", True)

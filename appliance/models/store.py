@@ -4,7 +4,7 @@ import difflib
 import shlex
 from pathlib import Path
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.models.catalogue import catalogue
 from appliance.models.hub_file import PREFIX, HubFile
 from appliance.models.integrity import condition

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 
 _FULL_MB, _LOW_MB = 1, 100
 

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from appliance.errors import ApplianceError, DeviceAbsentError
-from appliance.parentage import die_with
+from appliance.core.errors import ApplianceError, DeviceAbsentError
+from appliance.core.processes import die_with
 
 CURABLE = os.EX_CONFIG  # the exit status that says: my last line is for the operator
 ABSENT = os.EX_UNAVAILABLE  # the same, of a device that is worth waiting for

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from appliance.audio.layouts import FrameLayout, StretchLayout
-from appliance.audio.rings import AudioRings
-from appliance.queues.codecs import Pickled
-from appliance.queues.ring import Outbox, Reader, Ring
-from appliance.runtime.jobs import LaneName, Result
-from appliance.service.rings import WorkerRings
+from appliance.audio.rings import AudioRings, ChunkLayout, FrameLayout
+from appliance.core.ring import Outbox, Pickled, Ring, RingReader
+from appliance.service.worker import WorkerRings
+from appliance.session.jobs import Engine, JobResult
 
 _KB = 1024
 
@@ -42,12 +40,12 @@ class AudioLink(Link):
     def __init__(self) -> None:
         self.rings = rings = AudioRings(
             commands=Ring.create(Pickled(), 64 * _KB),
-            playout=Ring.create(StretchLayout(), 512 * _KB),  # 8 s
+            playout=Ring.create(ChunkLayout(), 512 * _KB),  # 8 s
             frames=Ring.create(FrameLayout(), 2048 * _KB),  # 10 s
             reports=Ring.create(Pickled(), 16 * _KB),
         )
         self.commands, self.playout = Outbox(rings.commands), Outbox(rings.playout)
-        self.frames, self.reports = Reader(rings.frames), Reader(rings.reports)
+        self.frames, self.reports = RingReader(rings.frames), RingReader(rings.reports)
         self.wakers = [self.frames.fileno()]
         self._each_ring = list(rings)
         self._outboxes = [self.commands, self.playout]
@@ -59,17 +57,17 @@ class WorkerLink(Link):
 
     def __init__(self) -> None:
         self.rings = rings = WorkerRings(
-            orders={lane: Ring.create(Pickled(), 2048 * _KB) for lane in LaneName},  # 32 s of sound
-            results={lane: Ring.create(Pickled(), 1024 * _KB) for lane in LaneName},
+            orders={lane: Ring.create(Pickled(), 2048 * _KB) for lane in Engine},  # 32 s of sound
+            results={lane: Ring.create(Pickled(), 1024 * _KB) for lane in Engine},
             pulses=Ring.create(Pickled(), _KB),
         )
         self.orders = {lane: Outbox(ring, latest_only=True) for lane, ring in rings.orders.items()}
-        self.pulses = Reader(rings.pulses)
-        self._results = [Reader(ring) for ring in rings.results.values()]
+        self.pulses = RingReader(rings.pulses)
+        self._results = [RingReader(ring) for ring in rings.results.values()]
         self.wakers = [reader.fileno() for reader in self._results]
         self._each_ring = [*rings.orders.values(), *rings.results.values(), rings.pulses]
         self._outboxes = list(self.orders.values())
 
-    def results(self) -> Iterator[Result]:
+    def results(self) -> Iterator[JobResult]:
         for reader in self._results:
             yield from reader.drain()

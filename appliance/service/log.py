@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
-from appliance.runtime.ports import Note
-from appliance.terminal import printable
+from appliance.core.terminal import printable
+from appliance.session.ports import Note
 
 _NEVER = {"audio health", "ready", "word"}
 # What an operator of the system needs. The conversation's details are for the journal.

@@ -9,32 +9,32 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from appliance.actions import Clerk
-from appliance.audio.health import Opened
-from appliance.board import Controls
-from appliance.control.server import ControlServer
-from appliance.dialogue.opening import open_dialogue
-from appliance.dialogue.protocol import Event, Restored
-from appliance.errors import ApplianceError
-from appliance.floor.machine import State
+from appliance.actions import ActionRunner
+from appliance.audio.io.health import Opened
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import data_folder
+from appliance.dialogue.loading.opening import open_dialogue
+from appliance.dialogue.protocol import Input, Restored
 from appliance.hardware import profile_for
 from appliance.journal.writer import Journal
-from appliance.paths import data_folder
-from appliance.runtime.conductor import Conductor
-from appliance.runtime.ports import Note, Ports
 from appliance.service import memory
-from appliance.service.card import Card
+from appliance.service.audio_child import AudioChild
 from appliance.service.child import Death
+from appliance.service.control.server import ControlServer
 from appliance.service.disk import sole_use
-from appliance.service.engines import Engines
+from appliance.service.gpio import Controls
 from appliance.service.log import warnings_to
 from appliance.service.microphone import Microphone
+from appliance.service.monitor import Monitor
 from appliance.service.reloading import Reloader
 from appliance.service.requests import Requests
 from appliance.service.status import History, Status
-from appliance.service.surroundings import Surroundings
 from appliance.service.systemd import Systemd
+from appliance.service.worker_child import WorkerChild
+from appliance.session.ports import Note, Ports
+from appliance.session.session import Session
 from appliance.settings import Settings
+from appliance.turns.floor import FloorState
 
 _TICK_SECONDS = 0.1
 _IDLE_SECONDS = 0.05
@@ -52,7 +52,7 @@ class Service:
         self._history = History()
         self._observers = [observe, self._history.observe]
         self._stopping = self._reload_asked = False
-        self._inbox: queue.SimpleQueue[Event | logging.LogRecord] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[Input | logging.LogRecord] = queue.SimpleQueue()
         self._systemd = Systemd()
         self._microphone = Microphone()
         self._shown = ("starting", "")
@@ -79,11 +79,11 @@ class Service:
     def _start_children(self, stack: contextlib.ExitStack) -> None:
         """They load while the dialogue does."""
         settings = self._settings
-        self._clerk = Clerk(settings, self._inbox.put, rehearse=False)
-        stack.callback(self._clerk.close)  # last, since it may wait for an action to finish
-        self._engines = Engines(settings, self._worker_warm, self._worker_died)
+        self._runner = ActionRunner(settings, self._inbox.put, rehearse=False)
+        stack.callback(self._runner.close)  # last, since it may wait for an action to finish
+        self._engines = WorkerChild(settings, self._worker_warm, self._worker_died)
         stack.callback(self._engines.close)
-        self._card = Card(settings, self._note, self._audio_started, self._audio_stopped)
+        self._card = AudioChild(settings, self._note, self._audio_started, self._audio_stopped)
         stack.callback(self._card.close)
         self._engines.tick()
         self._card.tick()
@@ -94,34 +94,34 @@ class Service:
         stack.callback(journal.close)
         self._controls = controls = Controls(settings)
         stack.callback(controls.close)
-        self._surroundings = surroundings = Surroundings(data_folder(), journal.latest, self._note)
+        self._monitor = monitor = Monitor(data_folder(), journal.latest, self._note)
         ports = Ports(
             command=card.command,
             play=card.play,
             order=engines.order,
-            carry_out=self._clerk.carry_out,
+            carry_out=self._runner.carry_out,
             observe=self._observe,
             monotonic=time.monotonic,
-            calendar=surroundings.calendar.now,
+            calendar=monitor.calendar.now,
             keep_sound=journal.keep_sound,
         )
-        self._conductor = conductor = Conductor(settings, open_dialogue(settings), ports)
-        for event in self._clerk.resume():
+        self._session = session = Session(settings, open_dialogue(settings), ports)
+        for event in self._runner.resume():
             self._inbox.put(event)
-        parts = (conductor, card, engines)
+        parts = (session, card, engines)
         self._reloader = Reloader(self._config, settings, parts, self._note, self._reconfigure)
         stack.callback(self._reloader.close)
         self._status = Status(
             config=self._config,
             history=self._history,
-            conductor=conductor,
+            session=session,
             card=card,
             engines=engines,
-            clerk=self._clerk,
+            runner=self._runner,
             journal=journal,
             controls=controls,
             microphone=self._microphone,
-            surroundings=surroundings,
+            monitor=monitor,
             reloader=self._reloader,
         )
         requests = Requests(self._status)
@@ -133,7 +133,7 @@ class Service:
             requests.observe,
             self._control.observe,
         ]
-        controls.serve(conductor)  # a stored mute holds from the first frame
+        controls.serve(session)  # a stored mute holds from the first frame
 
     def _loop(self) -> None:
         for count in itertools.count():
@@ -148,33 +148,33 @@ class Service:
 
     def _sleep(self, seconds: float) -> list[int]:
         wakers = [self._controls.fileno(), self._control.fileno(), *self._engines.link.wakers]
-        if self._conductor.floor.state is State.IDLE:
+        if self._session.floor.state is FloorState.IDLE:
             # Waking costs more than the work. A voice's first reading is not due for longer.
             return select.select(wakers, (), (), min(seconds, _IDLE_SECONDS))[0]
         return select.select(wakers + self._card.link.wakers, (), (), seconds)[0]
 
     def _step(self) -> None:
-        conductor, frames = self._conductor, self._card.frames()
+        session, frames = self._session, self._card.frames()
         for frame in frames:
-            conductor.hear(frame)
-        self._controls.serve(conductor)
-        if conductor.muted:
+            session.hear(frame)
+        self._controls.serve(session)
+        if session.muted:
             self._microphone.forget()
         else:
             self._microphone.recent += frames
         for result in self._engines.link.results():
-            conductor.receive(result)
+            session.receive(result)
         while not self._inbox.empty():
             self._take(self._inbox.get())
-        conductor.advance()
+        session.advance()
 
-    def _take(self, message: Event | logging.LogRecord) -> None:
+    def _take(self, message: Input | logging.LogRecord) -> None:
         if isinstance(message, logging.LogRecord):
             self._note("warning", cause=message.getMessage())
         elif isinstance(message, Restored):
-            self._conductor.tell(self._surroundings.take_up(message))
+            self._session.tell(self._monitor.take_up(message))
         else:
-            self._conductor.tell(message)
+            self._session.tell(message)
 
     def _tick(self, count: int) -> None:
         card = self._card
@@ -189,7 +189,7 @@ class Service:
             self._reload_asked = False
             self._reloader.request()
         self._reloader.tick()
-        self._surroundings.follow_the_clock(self._conductor)
+        self._monitor.follow_the_clock(self._session)
         self._do_rounds(count)
         self._show_state(afresh=count % _MICROPHONE_EVERY == 0)
 
@@ -203,9 +203,9 @@ class Service:
                 self._was_deaf = self._status.deaf
                 self._note("microphone", condition=self._microphone.condition)
         if count % _SURROUNDINGS_EVERY == 0:
-            self._surroundings.look()
-            self._clerk.retry()
-        if (count + 1) % _TIDY_EVERY == 0 and self._conductor.floor.state is State.IDLE:
+            self._monitor.look()
+            self._runner.retry()
+        if (count + 1) % _TIDY_EVERY == 0 and self._session.floor.state is FloorState.IDLE:
             memory.tidy()
 
     def _show_state(self, afresh: bool) -> None:
@@ -223,28 +223,28 @@ class Service:
                 self._note("service", state=state, cause=cause)
 
     def _reconfigure(self, settings: Settings) -> None:
-        self._clerk.reconfigure(settings)
+        self._runner.reconfigure(settings)
         self._journal.reconfigure(settings)
         self._controls.reconfigure(settings)
 
     def _audio_started(self, opened: Opened) -> None:
         with contextlib.suppress(ApplianceError):  # the operator's own file has just been spoilt
             self._controls.use_profile(profile_for(opened.input, self._card.settings.audio.profile))
-        self._conductor.audio_started((opened.input_latency_ms + opened.output_latency_ms) / 1000)
+        self._session.audio_started((opened.input_latency_ms + opened.output_latency_ms) / 1000)
 
     def _audio_stopped(self, death: Death | None) -> None:
         if death is not None:
             self._note_death("audio lost", death)
         self._microphone.forget()
-        self._conductor.audio_lost()
+        self._session.audio_lost()
 
     def _worker_warm(self) -> None:
         self._note("worker warm")
-        self._conductor.worker_ready()
+        self._session.worker_ready()
 
     def _worker_died(self, death: Death) -> None:
         self._note_death("worker lost", death)
-        self._conductor.worker_lost()
+        self._session.worker_lost()
 
     def _note_death(self, kind: str, death: Death) -> None:
         self._note(kind, cause=death.cause)

@@ -3,7 +3,7 @@
 import ctypes
 import gc
 
-from appliance.audio.realtime import lock_memory
+from appliance.audio.io.realtime import lock_memory
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from appliance.audio.messages import Frame
-from appliance.sound import BLOCK, RATE, Samples, blocks, decibels
+from appliance.core.sound import BLOCK, RATE, Samples, blocks, decibels
 
 Condition = Literal["unknown", "ok", "zeros", "hum"]
 

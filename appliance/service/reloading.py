@@ -6,20 +6,20 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
+from appliance.core.errors import ApplianceError
 from appliance.dialogue.dialogue import Dialogue
-from appliance.dialogue.opening import open_dialogue
-from appliance.errors import ApplianceError
-from appliance.floor.machine import State
+from appliance.dialogue.loading.opening import open_dialogue
 from appliance.hardware import profile_for
 from appliance.models import locate
-from appliance.runtime.conductor import Conductor
 from appliance.service import changes
-from appliance.service.card import Card, Noting
-from appliance.service.engines import Engines
+from appliance.service.audio_child import AudioChild, Noting
 from appliance.service.launch import summary
+from appliance.service.worker_child import WorkerChild
+from appliance.session.session import Session
 from appliance.settings import Settings
 from appliance.settings.load import load_settings
 from appliance.settings.needs import needed, needed_extras, require_extra
+from appliance.turns.floor import FloorState
 
 Answer = dict[str, object]
 
@@ -30,7 +30,7 @@ class _Change:
 
     settings: Settings
     dialogue: Dialogue | None = None
-    standby: Engines | None = None
+    standby: WorkerChild | None = None
 
     def discard(self) -> None:
         if self.standby is not None:
@@ -44,7 +44,7 @@ class Reloader:
         self,
         path: Path | None,
         settings: Settings,
-        parts: tuple[Conductor, Card, Engines],
+        parts: tuple[Session, AudioChild, WorkerChild],
         note: Noting,
         on_change: Callable[[Settings], object],
     ) -> None:
@@ -52,7 +52,7 @@ class Reloader:
         self._of_dialogue = settings  # those that the dialogue was built from
         self.refusal = ""  # of the file as it was last read
         self._path, self._note, self._on_change = path, note, on_change
-        self._conductor, self._card, self._engines = parts
+        self._session, self._card, self._engines = parts
         self._asking: list[Future[Answer]] = []  # the file is yet to be read for these
         self._answering: list[Future[Answer]] = []
         self._loading: Future[_Change] | None = None
@@ -91,7 +91,7 @@ class Reloader:
         if self._loading is not None and self._loading.done():
             self._proposed, self._loading = self._loading.result(), None
             if changes.needs_new_worker(self._engines.settings, self._proposed.settings):
-                self._proposed.standby = Engines(self._proposed.settings)
+                self._proposed.standby = WorkerChild(self._proposed.settings)
         if self._proposed is None or (standby := self._proposed.standby) is None:
             return self._proposed
         standby.tick()
@@ -111,15 +111,15 @@ class Reloader:
         self._answer({"taken": taken, "waiting": waiting, "restart": []})
 
     def _apply(self, change: _Change) -> None:
-        conductor, settings = self._conductor, change.settings
-        if conductor.floor.state not in (State.STARTING, State.IDLE):
+        session, settings = self._session, change.settings
+        if session.floor.state not in (FloorState.STARTING, FloorState.IDLE):
             return
-        if change.dialogue is not None and conductor.between_forms:
+        if change.dialogue is not None and session.between_forms:
             self._put_in_force(settings, change.dialogue)
             self._of_dialogue, change.dialogue = settings, None
         # The old dialogue may still need a language model that the new worker lacks.
         if change.standby is not None and self.settings.chats <= settings.chats:
-            conductor.worker_lost()
+            session.worker_lost()
             self._engines.take_over(change.standby)
             change.standby = None
         if changes.differ(self._card.settings, settings, changes.AUDIO):
@@ -129,7 +129,7 @@ class Reloader:
 
     def _put_in_force(self, settings: Settings, dialogue: Dialogue | None = None) -> None:
         self.settings = settings
-        self._conductor.reconfigure(settings, dialogue)
+        self._session.reconfigure(settings, dialogue)
         self._on_change(settings)
 
     def _answer(self, answer: Answer) -> None:

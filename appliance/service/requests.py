@@ -1,10 +1,10 @@
 """What the commands can ask of the service, through the control socket."""
 
-from appliance.control.announcement import checked
-from appliance.control.server import Handler
-from appliance.errors import ApplianceError
-from appliance.runtime.ports import Note
+from appliance.core.errors import ApplianceError
+from appliance.service.control.announcement import checked
+from appliance.service.control.server import Handler
 from appliance.service.status import Status
+from appliance.session.ports import Note
 
 MOST_ANNOUNCEMENTS = 10
 
@@ -34,9 +34,9 @@ class Requests:
             raise ApplianceError(
                 f"{MOST_ANNOUNCEMENTS} announcements are waiting already: try again later"
             )
-        self._status.conductor.say(checked(text))
+        self._status.session.say(checked(text))
         self._unsaid += 1
 
     def _mute(self, muted: bool) -> None:
         self._status.controls.set_muted(bool(muted))
-        self._status.controls.serve(self._status.conductor)
+        self._status.controls.serve(self._status.session)

@@ -8,19 +8,19 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from appliance.actions import Clerk
+from appliance.actions import ActionRunner
 from appliance.actions.damage import set_aside_in
-from appliance.board import Controls
-from appliance.floor.machine import State
 from appliance.journal.writer import Journal
-from appliance.runtime.conductor import Conductor
-from appliance.runtime.ports import Note
-from appliance.service.card import Card
-from appliance.service.engines import Engines
+from appliance.service.audio_child import AudioChild
+from appliance.service.gpio import Controls
 from appliance.service.microphone import Microphone
+from appliance.service.monitor import Monitor
 from appliance.service.reloading import Reloader
-from appliance.service.surroundings import Surroundings
+from appliance.service.worker_child import WorkerChild
+from appliance.session.ports import Note
+from appliance.session.session import Session
 from appliance.settings.needs import needed
+from appliance.turns.floor import FloorState
 
 _FAULTS = {"fault", "warning", "audio lost", "worker lost"}
 _BAD_CONDITIONS = {"zeros", "hum", "full", "read-only"}
@@ -75,20 +75,20 @@ def _version() -> str:
 class Status:
     config: Path | None
     history: History
-    conductor: Conductor
-    card: Card
-    engines: Engines
-    clerk: Clerk
+    session: Session
+    card: AudioChild
+    engines: WorkerChild
+    runner: ActionRunner
     journal: Journal
     controls: Controls
     microphone: Microphone
-    surroundings: Surroundings
+    monitor: Monitor
     reloader: Reloader
     version: str = field(default_factory=_version)
 
     @property
     def listens(self) -> bool:
-        settled = self.conductor.floor.state is not State.STARTING
+        settled = self.session.floor.state is not FloorState.STARTING
         return settled and self.card.working and self.engines.warm
 
     @property
@@ -104,7 +104,7 @@ class Status:
 
     @property
     def deaf(self) -> bool:
-        return self.microphone.broken and self.card.working and not self.conductor.muted
+        return self.microphone.broken and self.card.working and not self.session.muted
 
     def problems(self) -> list[tuple[str, str]]:
         """What keeps it from its job."""
@@ -115,20 +115,20 @@ class Status:
             found.append(("audio", f"the audio process is restarting: {causes['audio lost']}"))
         if self.deaf:
             found.append(("microphone", self.microphone.complaint))
-        if (disk := self.surroundings.disk).condition in ("full", "read-only"):
-            found.append(("disk", disk.complaint(self.surroundings.folder)))
-        elif self.clerk.behind:
+        if (disk := self.monitor.disk).condition in ("full", "read-only"):
+            found.append(("disk", disk.complaint(self.monitor.folder)))
+        elif self.runner.behind:
             found.append(("disk", _UNRECORDED))
-        found += [("records", _DAMAGED.format(f)) for f in set_aside_in(self.surroundings.folder)]
+        found += [("records", _DAMAGED.format(f)) for f in set_aside_in(self.monitor.folder)]
         found += [("board", problem) for problem in self.controls.problems]
         return [(kind, text) for kind, text in found if text]
 
     def warnings(self) -> list[tuple[str, str]]:
-        clock, disk = self.surroundings.clock, self.surroundings.disk
+        clock, disk = self.monitor.clock, self.monitor.disk
         found = [("clock", "" if clock.trusted else clock.why), ("journal", self.journal.problem)]
-        found.append(("records", self.clerk.loss))
+        found.append(("records", self.runner.loss))
         if disk.condition == "low":
-            found.append(("disk", disk.complaint(self.surroundings.folder)))
+            found.append(("disk", disk.complaint(self.monitor.folder)))
         if self._microphone_condition in ("zeros", "hum") and not self.deaf:
             found.append(("microphone", self.microphone.complaint))
         if self.card.demoted:
@@ -138,7 +138,7 @@ class Status:
         return [(kind, text) for kind, text in found if text]
 
     def headline(self) -> str:
-        state = self.state + (", muted" if self.conductor.muted else "")
+        state = self.state + (", muted" if self.session.muted else "")
         return ": ".join([state, *(text for _, text in self.problems()[:1])])
 
     def report(self) -> dict[str, Any]:
@@ -151,17 +151,17 @@ class Status:
             "state": self.state,
             "problems": [{"kind": kind, "text": text} for kind, text in self.problems()],
             "warnings": [{"kind": kind, "text": text} for kind, text in self.warnings()],
-            "floor": self.conductor.floor.state.value,
+            "floor": self.session.floor.state.value,
             "mode": settings.listening.mode,
-            "muted": self.conductor.muted,
-            "volume_db": self.conductor.volume_db,
+            "muted": self.session.muted,
+            "volume_db": self.session.volume_db,
             "devices": opened and opened._asdict(),
             "levels": self.microphone.levels(),
             "microphone": self._microphone_condition,
             "models": needed(settings),
             "board": self.controls.status(),
-            "clock": self.surroundings.clock._asdict(),
-            "disk": {"folder": str(self.surroundings.folder), **self.surroundings.disk._asdict()},
+            "clock": self.monitor.clock._asdict(),
+            "disk": {"folder": str(self.monitor.folder), **self.monitor.disk._asdict()},
             "last_fault": self.history.last_fault(),
             "counts": {
                 "xruns": counts["xrun"],
@@ -172,6 +172,6 @@ class Status:
 
     @property
     def _microphone_condition(self) -> str:
-        if self.conductor.muted:
+        if self.session.muted:
             return "muted"
         return self.microphone.condition if self.card.working else "unknown"

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.service.child import Child, Death
 from appliance.service.links import Link
 from appliance.settings import Settings

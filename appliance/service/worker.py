@@ -7,18 +7,25 @@ import sys
 import threading
 import time
 from collections import deque
+from typing import NamedTuple
 
-from appliance.errors import ApplianceError
-from appliance.queues.ring import Reader, Ring, Writer
-from appliance.runtime.jobs import LaneName, Order, Result
-from appliance.runtime.lanes import Lane, open_engines
+from appliance.core.errors import ApplianceError
+from appliance.core.ring import Ring, RingReader, RingWriter
 from appliance.service import memory
 from appliance.service.launch import run_or_die
-from appliance.service.rings import WorkerRings
+from appliance.session.jobs import Engine, JobResult, Order
+from appliance.session.workers import EngineWorker, open_engines
 from appliance.settings import Settings
 
+
+class WorkerRings(NamedTuple):
+    orders: dict[Engine, Ring[Order]]
+    results: dict[Engine, Ring[JobResult]]
+    pulses: Ring[bool]  # twice a second, from when the engines are warm
+
+
 # Hearing "stop" matters most, then keeping the loudspeaker fed. The model is ahead of the voice.
-_NICENESS = {LaneName.LISTENER: 0, LaneName.TURN: 0, LaneName.VOICE: 4, LaneName.MODEL: 8}
+_NICENESS = {Engine.RECOGNIZER: 0, Engine.TURN: 0, Engine.VOICE: 4, Engine.MODEL: 8}
 # A lane takes the GIL back after every call into a model, and by default waits 5 ms for it.
 _SWITCH_SECONDS = 0.0005
 _PULSE_SECONDS = 0.5
@@ -28,25 +35,27 @@ _STUCK_PULSES, _RESTING_PULSES = 8, 3
 
 def serve(settings: Settings, rings: WorkerRings) -> None:
     memory.keep_heap_small()
-    runners = [_Runner(Lane(name, engine)) for name, engine in open_engines(settings).items()]
+    runners = [
+        _Runner(EngineWorker(name, engine)) for name, engine in open_engines(settings).items()
+    ]
     memory.finish_loading()
     sys.setswitchinterval(_SWITCH_SECONDS)
     for runner in runners:
         name = runner.lane.name
         arguments = (runner.run, rings.orders[name], rings.results[name])
         threading.Thread(target=run_or_die, args=arguments, name=name.value).start()
-    _watch(runners, Writer(rings.pulses))
+    _watch(runners, RingWriter(rings.pulses))
 
 
 class _Runner:
-    def __init__(self, lane: Lane) -> None:
+    def __init__(self, lane: EngineWorker) -> None:
         self.lane = lane
         self.mark = 0  # goes up as each step begins and ends, so it is odd during one
 
-    def run(self, order_ring: Ring[Order], result_ring: Ring[Result]) -> None:
+    def run(self, order_ring: Ring[Order], result_ring: Ring[JobResult]) -> None:
         lane = self.lane
         os.nice(_NICENESS[lane.name])  # on Linux, of this thread and those that it starts
-        orders, results = Reader(order_ring), Writer(result_ring)
+        orders, results = RingReader(order_ring), RingWriter(result_ring)
         while True:
             if lane.job is None:
                 orders.wait()
@@ -59,7 +68,7 @@ class _Runner:
                 results.put(result)
 
 
-def _watch(runners: list[_Runner], pulses: Writer[bool]) -> None:
+def _watch(runners: list[_Runner], pulses: RingWriter[bool]) -> None:
     """Main notices a whole worker that hangs, by its pulse. A single lane is noticed here."""
     seen: deque[list[int]] = deque(maxlen=_STUCK_PULSES)
     tidied_at, page_ins = [0] * len(runners), 0

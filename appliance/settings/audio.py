@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.hardware.catalogue import is_file, profile_for
 from appliance.settings.paths import beside_settings
 from appliance.settings.section import Section

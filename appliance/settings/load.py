@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from appliance.errors import ApplianceError
-from appliance.files import read_bytes, text_of
+from appliance.core.errors import ApplianceError
+from appliance.core.files import read_bytes, text_of
 from appliance.settings import Settings
 from appliance.settings.faults import explain
 from appliance.settings.lines import Keys, line_of, present

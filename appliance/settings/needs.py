@@ -2,9 +2,9 @@
 
 from importlib.util import find_spec
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import is_installed
 from appliance.models.catalogue import catalogue
-from appliance.paths import is_installed
 from appliance.settings import Settings
 
 RECOGNISERS = {"moonshine": "moonshine-tiny", "vosk": "vosk-small-en"}

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.engines.wordlists import plain
-from appliance.floor.machine import State
-from appliance.recording import read_recording
-from appliance.runtime.jobs import LaneName
-from appliance.runtime.ports import Note
+from appliance.core.sound import BLOCK, RATE, Samples, amplitude, silence
+from appliance.core.sound_files import read_recording
+from appliance.language.en.wordlists import plain
+from appliance.session.jobs import Engine
+from appliance.session.ports import Note
 from appliance.settings import Settings
-from appliance.simulate.board import Pace
+from appliance.simulate.cores import Pace
 from appliance.simulate.room import ROOMS, Room, convolve, impulse_response
 from appliance.simulate.scene import Outcome, RoomTable, Scene, Step
 from appliance.simulate.simulation import Simulation
 from appliance.simulate.sounds import noise, spoken
-from appliance.sound import BLOCK, RATE, Samples, amplitude, silence
+from appliance.turns.floor import FloorState
 
 _PATIENCE = 120.0
 _TAP = 0.15
@@ -47,7 +47,7 @@ def build_room(table: RoomTable) -> Room:
 def perform(
     scene: Scene,
     settings: Settings,
-    engines: Mapping[LaneName, object],
+    engines: Mapping[Engine, object],
     pace: Pace,
     journal: Path | None = None,
 ) -> Performance:
@@ -68,20 +68,22 @@ def perform(
         later = (other.start for other in acted[number:] if other.step.when != "next")
         until = next(later, sim.now)
         failures += [f"step {number}: {fault}" for fault in _check(act, until, sim.notes)]
-    if scene.committed is not None and not _holds(sim.clerk.committed, scene.committed):
-        failures.append(f"committed {sim.clerk.committed}, not {list(scene.committed)}")
+    if scene.committed is not None and not _holds(sim.runner.committed, scene.committed):
+        failures.append(f"committed {sim.runner.committed}, not {list(scene.committed)}")
     return Performance(sim, acted, failures)
 
 
 def _wait_for(sim: Simulation, step: Step) -> bool:
-    tape, since = sim.conductor.hearing.tape, sim.conductor.hearing.tape.now
+    history, since = sim.session.transcriber.history, sim.session.transcriber.history.now
     if step.at_word:
-        came = sim.run_until(lambda: _says(tape.words(since, tape.now), step.at_word), _PATIENCE)
+        came = sim.run_until(
+            lambda: _says(history.words(since, history.now), step.at_word), _PATIENCE
+        )
     elif step.when == "idle":
         sim.run(0.5)  # the last sound may not have been noticed yet
         came = sim.run_until(lambda: sim.at_rest, _PATIENCE)
     else:
-        came = step.when == "next" or sim.run_until(lambda: sim.state is State(step.when), 30)
+        came = step.when == "next" or sim.run_until(lambda: sim.state is FloorState(step.when), 30)
     sim.run(step.delay)
     return came
 
@@ -99,10 +101,10 @@ def _act(sim: Simulation, step: Step) -> Acted:
     start = sim.now
     sim.room.turn_volume(step.turn_volume_db)
     if step.button:
-        sim.conductor.press(sim.now)
+        sim.session.press(sim.now)
     if step.button == "tap":
         sim.run(_TAP)
-        sim.conductor.release(sim.now)
+        sim.session.release(sim.now)
     if step.loop:
         acoustics = sim.room.acoustics
         direct_db = acoustics.far_direct_db if step.far else acoustics.user_direct_db
@@ -117,7 +119,7 @@ def _act(sim: Simulation, step: Step) -> Acted:
         sim.run(len(sound) / RATE)
     if step.button == "hold":
         sim.run(_TAP)
-        sim.conductor.release(sim.now)
+        sim.session.release(sim.now)
     return Acted(step, start, sim.now)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from appliance.audio.compass import SOUND_MM_A_SECOND, diffuse_coherence
+from appliance.audio.beam.doa import SOUND_MM_A_SECOND, diffuse_coherence
+from appliance.core.sound import RATE, Samples
 from appliance.hardware import Position
 from appliance.simulate.room import Acoustics, Response, Room, convolve, gain_for
-from appliance.sound import RATE, Samples
 
 USER_BEARING, FAR_BEARING, LOUDSPEAKER_BEARING = 90.0, 0.0, 225.0
 _LEAD = 16  # samples: one microphone hears a sound before another

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from appliance.core.sound import BLOCK, RATE, USER_DBFS, Samples, active_level, amplitude
 from appliance.hardware import Position
-from appliance.sound import BLOCK, RATE, USER_DBFS, Samples, active_level, amplitude
 
 LOUDSPEAKER_DBFS = -16.0  # the playing level at which `Acoustics.echo_db` holds
 LONGEST_DELAY = RATE

@@ -6,8 +6,10 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from appliance.settings import Settings
+from appliance.settings.load import load_settings
 from appliance.settings.paths import SettingsPath
 from appliance.settings.section import Section
+from appliance.starters import starter_file
 
 Sound = Literal["cough", "knock", "fan", "mumble", "mm-hm"]
 Outcome = Literal["answered", "unanswered", "goes on", "stops", "interrupts"]
@@ -71,3 +73,8 @@ class Scene(Section):
     step: tuple[Step, ...] = Field(min_length=1)
     committed: tuple[dict[str, Any], ...] | None = None
     """Values that each committed action must hold, in order."""
+
+    def agent(self, otherwise: Settings) -> Settings:
+        if self.starter:
+            return load_settings(starter_file(self.starter))
+        return self.settings or otherwise

@@ -8,22 +8,22 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from appliance.actions import Clerk
+from appliance.actions import ActionRunner
 from appliance.audio.capture import Capture
 from appliance.audio.core import AudioCore, Command
-from appliance.audio.messages import Frame, Stretch
-from appliance.dialogue.opening import open_dialogue
-from appliance.dialogue.protocol import Effect, Event
-from appliance.floor.machine import State
+from appliance.audio.messages import AudioChunk, Frame
+from appliance.core.sound import BLOCK, BLOCK_SECONDS, Samples, blocks
+from appliance.dialogue.loading.opening import open_dialogue
+from appliance.dialogue.protocol import Effect, Input
 from appliance.journal.writer import Journal
 from appliance.models import locate
-from appliance.runtime.conductor import Conductor
-from appliance.runtime.jobs import LaneName
-from appliance.runtime.ports import Note, Ports
+from appliance.session.jobs import Engine
+from appliance.session.ports import Note, Ports
+from appliance.session.session import Session
 from appliance.settings import Settings
-from appliance.simulate.board import Board, Pace
+from appliance.simulate.cores import Pace, SimulatedCores
 from appliance.simulate.room import Room
-from appliance.sound import BLOCK, BLOCK_SECONDS, Samples, blocks
+from appliance.turns.floor import FloorState
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ class Simulation:
     def __init__(
         self,
         settings: Settings,
-        engines: Mapping[LaneName, object],
+        engines: Mapping[Engine, object],
         room: Room,
         pace: Pace = Pace(),  # noqa: B008 (it is frozen)
         latency_ms: tuple[int, int] = (20, 30),  # of the device: in, out
@@ -64,11 +64,11 @@ class Simulation:
         self._captured = deque([unheard] * (latency_ms[0] // 10))
         self._in_device = deque([quiet] * (latency_ms[1] // 10))
         self._frames: deque[Frame] = deque()
-        self._events: deque[Event] = deque()
+        self._events: deque[Input] = deque()
         commands: deque[Command] = deque()
-        ring: deque[Stretch] = deque()
-        self._board = Board(engines, pace)
-        self.clerk = Clerk(settings, self._events.append, rehearse=True)
+        ring: deque[AudioChunk] = deque()
+        self._board = SimulatedCores(engines, pace)
+        self.runner = ActionRunner(settings, self._events.append, rehearse=True)
         self._audio = AudioCore(
             Capture(locate("silero-vad"), settings.interruption.vad_threshold, room.positions),
             _taking_from(commands),
@@ -91,27 +91,29 @@ class Simulation:
             calendar=lambda: started + timedelta(seconds=self.now),
             keep_sound=keep_sound,
         )
-        self.conductor = Conductor(settings, open_dialogue(settings), ports)
+        self.session = Session(settings, open_dialogue(settings), ports)
 
     def __enter__(self) -> Self:
-        self.conductor.audio_started(self._latency)
-        self.run_until(lambda: self.state is not State.STARTING, 10)
+        self.session.audio_started(self._latency)
+        self.run_until(lambda: self.state is not FloorState.STARTING, 10)
         self.run(0.5)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._board.stop()
-        self.clerk.close()
+        self.runner.close()
         if self.journal:
             self.journal.close()
 
     @property
-    def state(self) -> State:
-        return self.conductor.floor.state
+    def state(self) -> FloorState:
+        return self.session.floor.state
 
     @property
     def at_rest(self) -> bool:
-        return self.state is State.IDLE and not (self._events or self.conductor.chores.events)
+        return self.state is FloorState.IDLE and not (
+            self._events or self.session.idle_tasks.events
+        )
 
     def noted(self, kind: str, since: float = 0.0) -> list[Note]:
         return [note for note in self.notes if note.kind == kind and note.time >= since]
@@ -138,7 +140,7 @@ class Simulation:
         self.microphone.append(mic[:, 0])
         self._steps += 1
         end = self._steps * BLOCK_SECONDS
-        self.conductor.hear(self._frames.popleft())
+        self.session.hear(self._frames.popleft())
         self._deliver()
         left = BLOCK_SECONDS
         while left > 1e-9:
@@ -149,11 +151,11 @@ class Simulation:
 
     def _deliver(self) -> None:
         while self._board.results:
-            self.conductor.receive(self._board.results.popleft())
+            self.session.receive(self._board.results.popleft())
         while self._events:
-            self.conductor.tell(self._events.popleft())
-        self.conductor.advance()
+            self.session.tell(self._events.popleft())
+        self.session.advance()
 
     def _carry_out(self, effect: Effect) -> None:
-        self.clerk.carry_out(effect)
-        self.clerk.settle()
+        self.runner.carry_out(effect)
+        self.runner.settle()

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.audio.realtime import ask_for_real_time
-from appliance.sound import RATE, Samples
+from appliance.audio.io.realtime import ask_for_real_time
+from appliance.core.sound import RATE, Samples
 
 _MODULES = (
     # A null sink that may rewind buffers two seconds, which PortAudio does not wait for.

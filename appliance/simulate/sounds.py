@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from appliance.engines.piper import PiperVoice
+from appliance.core.sound import RATE, Samples, silence
+from appliance.engines.tts.piper.voice import PiperVoice
 from appliance.language.en.aloud.clauses import split_clauses
 from appliance.models import locate
-from appliance.sound import RATE, Samples, silence
 
 
 @cache

@@ -1,16 +1,14 @@
 """Gets ready what a scene needs: its agent, its models and its engines."""
 
-from importlib import resources
 from pathlib import Path
 
 from appliance.models import ensure
-from appliance.runtime.jobs import LaneName
-from appliance.runtime.lanes import open_engines
+from appliance.session.jobs import Engine
+from appliance.session.workers import open_engines
 from appliance.settings import Settings
-from appliance.settings.load import load_settings
 from appliance.settings.needs import needed
 from appliance.simulate.acting import Performance, perform
-from appliance.simulate.board import Pace
+from appliance.simulate.cores import Pace
 from appliance.simulate.scene import Scene
 
 
@@ -19,9 +17,9 @@ class Stage:
 
     def __init__(self) -> None:
         self._loaded_for: object = None
-        self._engines: dict[LaneName, object] = {}
+        self._engines: dict[Engine, object] = {}
 
-    def engines(self, settings: Settings) -> dict[LaneName, object]:
+    def engines(self, settings: Settings) -> dict[Engine, object]:
         model = (settings.llm, settings.agent.prompt) if settings.chats else None
         wanted = (settings.recognition, settings.interruption, settings.voice, model)
         if wanted != self._loaded_for:
@@ -33,12 +31,7 @@ class Stage:
         self, scene: Scene, settings: Settings, pace: Pace, journal: Path | None = None
     ) -> Performance:
         """`settings` serve for a scene that names no agent of its own."""
-        settings = _starter(scene.starter) if scene.starter else scene.settings or settings
+        settings = scene.agent(settings)
         voices = {step.voice for step in scene.step if step.say or step.sound == "mumble"}
         ensure([*needed(settings), *voices])
         return perform(scene, settings, self.engines(settings), pace, journal)
-
-
-def _starter(name: str) -> Settings:
-    with resources.as_file(resources.files("appliance") / "agents" / f"{name}.toml") as path:
-        return load_settings(path)

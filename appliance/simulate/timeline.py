@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 
-from appliance import timeline
-from appliance.runtime.ports import Note
+from appliance.core.sound import BLOCK_SECONDS, Samples
+from appliance.journal import timeline
+from appliance.journal.timeline import Label
+from appliance.session.ports import Note
 from appliance.simulate.acting import Acted, Performance
-from appliance.sound import BLOCK_SECONDS, Samples
-from appliance.timeline import Label
 
 
 def draw_timeline(performance: Performance, path: Path) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from appliance.runtime.ports import Note
+from appliance.session.ports import Note
 
 
 def transcript(notes: Iterable[Note]) -> Iterator[str]:

@@ -9,9 +9,9 @@ from datetime import datetime
 
 import pytest
 
-from appliance.actions import Clerk
-from appliance.dialogue.protocol import Commit, Keep, Record, Restored, Run, Timer
-from appliance.paths import data_folder
+from appliance.actions import ActionRunner
+from appliance.core.paths import data_folder
+from appliance.dialogue.protocol import Commit, Persist, Record, Restored, Run, Timer
 from appliance.settings import Settings
 
 DRAFT = Record("1", datetime(2030, 3, 4), "booking", "act", "open", {"name": "Ann"})
@@ -30,7 +30,9 @@ def start(posted):
 
         def start(**action):
             settings = Settings.model_validate({"action": {"act": action}})
-            return stack.enter_context(contextlib.closing(Clerk(settings, posted.append, False)))
+            return stack.enter_context(
+                contextlib.closing(ActionRunner(settings, posted.append, False))
+            )
 
         yield start
 
@@ -48,12 +50,12 @@ def no_writing():
         logging.disable(logging.NOTSET)
 
 
-def do(clerk, *effects):
+def do(runner, *effects):
     for effect in effects:
-        clerk.carry_out(effect)
-    clerk.settle()
-    clerk.retry()
-    clerk.settle()
+        runner.carry_out(effect)
+    runner.settle()
+    runner.retry()
+    runner.settle()
 
 
 def stored():
@@ -62,44 +64,44 @@ def stored():
 
 
 def test_nothing_is_done_unrecorded_and_what_was_refused_is_stored_later(start, posted, tmp_path):
-    clerk, left = start(command=["mkdir", f"{tmp_path}/ran"]), replace(DRAFT, id="0")
+    runner, left = start(command=["mkdir", f"{tmp_path}/ran"]), replace(DRAFT, id="0")
     with no_writing():
         do(
-            clerk,
-            Keep((), (replace(left, status="abandoned"),), ()),
-            Keep((DRAFT,), (), ()),
+            runner,
+            Persist((), (replace(left, status="abandoned"),), ()),
+            Persist((DRAFT,), (), ()),
             COMMIT,
         )
-    assert (posted[0].outcome, clerk.behind) == ("failed", True)
+    assert (posted[0].outcome, runner.behind) == ("failed", True)
     assert not (tmp_path / "ran").exists()
-    do(clerk)
-    assert (stored(), clerk.behind) == ([("0", "abandoned"), ("1", "open")], False)
-    do(clerk, COMMIT)
+    do(runner)
+    assert (stored(), runner.behind) == ([("0", "abandoned"), ("1", "open")], False)
+    do(runner, COMMIT)
     assert (posted[1].outcome, stored()[1]) == ("done", ("1", "done"))
 
 
 def test_an_outcome_that_cannot_be_stored_is_told_now_and_stored_later(start, posted, tmp_path):
     waits = f"touch {tmp_path}/began; until [ -d {tmp_path}/go ]; do sleep 0.01; done"
-    clerk = start(command=["sh", "-c", waits], timeout_s=60)
-    clerk.carry_out(COMMIT)
+    runner = start(command=["sh", "-c", waits], timeout_s=60)
+    runner.carry_out(COMMIT)
     while not (tmp_path / "began").exists():
         assert not posted
     with no_writing():
         (tmp_path / "go").mkdir()
-        do(clerk)
+        do(runner)
     assert (posted[0].outcome, stored()) == ("done", [("1", "running")])
-    do(clerk)
+    do(runner)
     assert stored() == [("1", "done")]
 
 
 def test_it_starts_on_such_a_disk_and_takes_up_the_last_run_when_it_can(start, posted):
-    with contextlib.closing(Clerk(Settings(), print, False)) as last_run:
-        do(last_run, Keep((DRAFT,), (), (TEA,)))
+    with contextlib.closing(ActionRunner(Settings(), print, False)) as last_run:
+        do(last_run, Persist((DRAFT,), (), (TEA,)))
     with no_writing():
-        clerk = start()
-        do(clerk, Keep((replace(DRAFT, id="2"),), (), (EGGS,)))
-    assert clerk.resume() == [Restored()]
-    do(clerk)
+        runner = start()
+        do(runner, Persist((replace(DRAFT, id="2"),), (), (EGGS,)))
+    assert runner.resume() == [Restored()]
+    do(runner)
     assert posted == [Restored((TEA, EGGS))]
     assert stored() == [("1", "abandoned"), ("2", "open")]
 
@@ -114,17 +116,17 @@ def test_a_commands_complaints_stay_out_of_the_system_log(start, posted, capfd):
 def test_a_call_for_help_runs_unrecorded_and_once_and_is_stored_later(
     start, posted, tmp_path, kind
 ):
-    clerk = start(command=["mkdir", f"{tmp_path}/ran"])
+    runner = start(command=["mkdir", f"{tmp_path}/ran"])
     call = Run("1", DRAFT.at, "act", {"text": "Help"}, True, kind)
     with contextlib.closing(sqlite3.connect(data_folder() / "records.sqlite")) as other:
         other.execute(
             "CREATE TRIGGER refuse BEFORE INSERT ON records BEGIN SELECT RAISE(FAIL, 'full'); END"
         )
-        do(clerk, call, call)
-        assert ([result.outcome for result in posted], clerk.behind) == (["done"], True)
+        do(runner, call, call)
+        assert ([result.outcome for result in posted], runner.behind) == (["done"], True)
         assert (tmp_path / "ran").exists()
         other.execute("DROP TRIGGER refuse")
-        do(clerk)
+        do(runner)
         assert other.execute("SELECT form, status FROM records").fetchall() == [(kind, "done")]
 
 

@@ -9,11 +9,11 @@ from datetime import datetime
 
 import pytest
 
-from appliance.actions import Clerk
+from appliance.actions import ActionRunner
 from appliance.actions.damage import set_aside_in
 from appliance.actions.records import Records
-from appliance.dialogue.protocol import Commit, Keep, Record, Restored, Timer
-from appliance.paths import data_folder
+from appliance.core.paths import data_folder
+from appliance.dialogue.protocol import Commit, Persist, Record, Restored, Timer
 from appliance.settings import Settings
 
 PAGE = 4096
@@ -39,7 +39,7 @@ def posted():
 def running(posted):
     def running(**action):
         settings = Settings.model_validate({"action": {"act": action}})
-        return contextlib.closing(Clerk(settings, posted.append, rehearse=False))
+        return contextlib.closing(ActionRunner(settings, posted.append, rehearse=False))
 
     return running
 
@@ -47,16 +47,16 @@ def running(posted):
 @pytest.fixture
 def hundred(running, posted):
     """The last run left a hundred records and a timer."""
-    with running() as clerk:
-        clerk.carry_out(Keep((), tuple(booking(n, "done") for n in range(100)), (TEA,)))
+    with running() as runner:
+        runner.carry_out(Persist((), tuple(booking(n, "done") for n in range(100)), (TEA,)))
 
 
-def do(clerk, *effects):
+def do(runner, *effects):
     for effect in effects:
-        clerk.carry_out(effect)
-    clerk.settle()
-    clerk.retry()
-    clerk.settle()
+        runner.carry_out(effect)
+    runner.settle()
+    runner.retry()
+    runner.settle()
 
 
 def done(path):
@@ -99,14 +99,14 @@ def test_a_damaged_file_is_set_aside_and_work_goes_on(
     if not while_running:
         spoil(path)
     damaged = path.read_bytes()
-    with running() as clerk:
+    with running() as runner:
         if while_running:
             spoil(path)
             damaged = path.read_bytes()
-        do(clerk)  # no commit is needed to find it
+        do(runner)  # no commit is needed to find it
         (aside,) = set_aside_in(data_folder())
-        do(clerk, Commit(booking(100)))
-        assert (posted[-1].outcome, clerk.behind) == ("done", False)
+        do(runner, Commit(booking(100)))
+        assert (posted[-1].outcome, runner.behind) == ("done", False)
         assert 100 in done(path) and len(done(path)) > fewest
     assert aside.read_bytes() == damaged
     assert path.stat().st_mode & 0o077 == 0
@@ -115,27 +115,27 @@ def test_a_damaged_file_is_set_aside_and_work_goes_on(
 def test_timers_outlive_the_damage_and_each_damaged_file_is_kept(hundred, running, path):
     for count in 1, 2:
         overwrite(path, 9 * PAGE, b"\xff" * PAGE)
-        with running() as clerk:
-            assert clerk.resume() == [Restored((TEA,))]
+        with running() as runner:
+            assert runner.resume() == [Restored((TEA,))]
         assert len(set_aside_in(data_folder())) == count
 
 
 def test_the_log_of_an_emptied_file_is_kept(running, path):
-    with running() as clerk:
-        do(clerk, Commit(booking(1)))
+    with running() as runner:
+        do(runner, Commit(booking(1)))
         cut(path, 0)
-        do(clerk, Commit(booking(2)))
+        do(runner, Commit(booking(2)))
         assert done(path) == {2}
     (log,) = data_folder().glob("records.damaged-*.sqlite-wal")
     assert b"guest 1" in log.read_bytes()
 
 
 def test_another_programs_honest_change_is_no_damage(hundred, running, path):
-    with running() as clerk:
+    with running() as runner:
         with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as other:
             other.executescript("DELETE FROM records; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
-        do(clerk, Commit(booking(100)))
-        assert (done(path), set_aside_in(data_folder()), clerk.loss) == ({100}, [], "")
+        do(runner, Commit(booking(100)))
+        assert (done(path), set_aside_in(data_folder()), runner.loss) == ({100}, [], "")
 
 
 @pytest.mark.parametrize(
@@ -143,14 +143,14 @@ def test_another_programs_honest_change_is_no_damage(hundred, running, path):
     [("records.sqlite", {2}), ("records.sqlite*", {2}), ("*", {2}), ("*-wal", {1, 2})],
 )
 def test_what_is_confirmed_after_a_deletion_is_on_the_disk(running, posted, path, pattern, left):
-    with running() as clerk:
-        do(clerk, Commit(booking(1)))
+    with running() as runner:
+        do(runner, Commit(booking(1)))
         for part in data_folder().glob(pattern):
             part.unlink()
-        clerk.carry_out(Commit(booking(2)))
-        clerk.settle()
+        runner.carry_out(Commit(booking(2)))
+        runner.settle()
         assert (posted[-1].outcome, done(path)) == ("done", left)
-        assert bool(clerk.loss) == (1 not in left)
+        assert bool(runner.loss) == (1 not in left)
 
 
 def test_a_deletion_while_the_file_is_being_opened_is_noticed(running, path, monkeypatch):
@@ -162,40 +162,40 @@ def test_a_deletion_while_the_file_is_being_opened_is_noticed(running, path, mon
         path.unlink()
 
     monkeypatch.setattr(Records, "_prepare", then_deleted)
-    with running() as clerk:
-        do(clerk, Commit(booking(1)))
+    with running() as runner:
+        do(runner, Commit(booking(1)))
         assert done(path) == {1}
 
 
 def test_nothing_is_confirmed_if_no_new_file_can_be_made(running, posted, path):
-    with running() as clerk:
+    with running() as runner:
         path.unlink()
         path.mkdir()
-        do(clerk, Commit(booking(1)))
-        assert (posted[-1].outcome, clerk.behind) == ("failed", True)
+        do(runner, Commit(booking(1)))
+        assert (posted[-1].outcome, runner.behind) == ("failed", True)
 
 
 def test_a_file_that_is_moved_away_is_whole_and_one_put_in_its_place_is_used(running, path):
     archive, second = path.with_name("archive"), path.with_name("second")
-    with running() as clerk:
-        do(clerk, Commit(booking(1)), Keep((), (), (TEA,)))
+    with running() as runner:
+        do(runner, Commit(booking(1)), Persist((), (), (TEA,)))
         path.rename(archive)
-        do(clerk, Commit(booking(2)))
+        do(runner, Commit(booking(2)))
         assert (done(archive), done(path)) == ({1}, {2})
         path.rename(second)
         archive.rename(path)
-        do(clerk, Commit(booking(3)))
+        do(runner, Commit(booking(3)))
         assert (done(second), done(path)) == ({2}, {1, 3})
         path.unlink()
-        do(clerk)
-    with running() as clerk:
-        assert clerk.resume() == [Restored((TEA,))]
+        do(runner)
+    with running() as runner:
+        assert runner.resume() == [Restored((TEA,))]
 
 
 def test_an_action_that_was_running_meanwhile_has_its_record(running, path, tmp_path):
     waits = f"touch {tmp_path}/began; until [ -d {tmp_path}/go ]; do sleep 0.01; done"
-    with running(command=["sh", "-c", waits], timeout_s=60) as clerk:
-        clerk.carry_out(Commit(booking(1)))
+    with running(command=["sh", "-c", waits], timeout_s=60) as runner:
+        runner.carry_out(Commit(booking(1)))
         deadline = time.monotonic() + 60
         while not (tmp_path / "began").exists():
             assert time.monotonic() < deadline

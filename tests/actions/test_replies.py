@@ -12,12 +12,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from appliance.actions import Clerk, clerk
+from appliance.actions import ActionRunner
+from appliance.actions import runner as runner
 from appliance.actions.command import run_command
 from appliance.actions.ledger import Ledger
 from appliance.actions.replies import LARGEST_REPLY, payload
+from appliance.cli.records.reader import RecordFilter, record_book
 from appliance.dialogue.protocol import Commit, Record, Run
-from appliance.inspection.records import Choice, record_book
 from appliance.settings import Settings
 from appliance.settings.actions import Action
 
@@ -38,7 +39,7 @@ def outcome_of(request, agent, **action):
     action["effect"] = "binding" if request.irreversible else "read-only"
     settings = Settings.model_validate(tomllib.loads(agent) | {"action": {"act": action}})
     results = []
-    with closing(Clerk(settings, results.append, rehearse=False)) as desk:
+    with closing(ActionRunner(settings, results.append, rehearse=False)) as desk:
         desk.carry_out(request)
     (result,) = results
     return result
@@ -48,7 +49,7 @@ def commit(done="Booked.", **action):
     form = f'[[form]]\nname = "order"\nask = "Tea"\naction = "act"\ndone = "{done}"\n'
     result = outcome_of(COMMIT, form + 'slot = [{ name = "error", type = "text" }]', **action)
     with record_book() as book:
-        (row,) = book.rows(Choice())
+        (row,) = book.rows(RecordFilter())
     assert row["status"] == result.outcome.replace("done", "committed")
     return result
 
@@ -222,7 +223,7 @@ def test_a_child_in_the_background_is_neither_waited_for_nor_killed(tmp_path):
 @pytest.mark.parametrize("error", [ValueError, MemoryError, SystemExit])
 @pytest.mark.parametrize(
     ("owner", "name"),
-    [(clerk, "payload"), (clerk, "run_command"), (clerk, "judge"), (Ledger, "begin")],
+    [(runner, "payload"), (runner, "run_command"), (runner, "judge"), (Ledger, "begin")],
 )
 def test_whatever_raises_there_is_one_result(monkeypatch, owner, name, error):
     def fail(*_):

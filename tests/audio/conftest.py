@@ -5,11 +5,11 @@ import pytest
 
 from appliance.audio.capture import Capture
 from appliance.audio.chime import start_sound
-from appliance.audio.delay import EchoTracker
-from appliance.engines.piper import PiperVoice
+from appliance.audio.echo.delay import EchoTracker
+from appliance.core.sound import BLOCK, silence
+from appliance.engines.tts.piper.voice import PiperVoice
 from appliance.models import locate
 from appliance.simulate.room import Room
-from appliance.sound import BLOCK, silence
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from appliance.audio import speex
 from appliance.audio.capture import Capture
-from appliance.errors import ApplianceError
+from appliance.audio.echo import speex
+from appliance.core.errors import ApplianceError
+from appliance.core.sound import BLOCK, RATE, decibels, silence
 from appliance.models import locate
 from appliance.simulate.room import ROOMS
-from appliance.sound import BLOCK, RATE, decibels, silence
 
 DESK, KIOSK = ROOMS["desk"], ROOMS["kiosk"]
 BLIP = 10  # blocks: a duck this short never becomes a pause

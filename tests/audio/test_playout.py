@@ -3,16 +3,16 @@ from collections import deque
 import numpy as np
 import pytest
 
-from appliance.audio.messages import Flush, Stretch
+from appliance.audio.messages import AudioChunk, Flush
 from appliance.audio.playout import Playout
-from appliance.sound import BLOCK, RATE
+from appliance.core.sound import BLOCK, RATE
 
 TONE = (0.5 * np.cos(2 * np.pi * 100 * np.arange(RATE) / RATE)).astype(np.float32)
 STEEPEST = 2 * np.abs(np.diff(TONE)).max()
 
 
 def playing(sound, latency=0):
-    ring = deque(Stretch(1, at, sound[at : at + 777]) for at in range(0, len(sound), 777))
+    ring = deque(AudioChunk(1, at, sound[at : at + 777]) for at in range(0, len(sound), 777))
     playout = Playout(lambda: ring.popleft() if ring else None, latency)
     playout.flush(Flush(1))
     return playout, ring
@@ -51,7 +51,7 @@ def test_nothing_of_a_flushed_take_is_heard_after_one_block():
 
 def test_sound_that_overtakes_its_flush_waits_for_it():
     playout, ring = playing(TONE[:0])
-    ring.append(Stretch(2, 500, TONE[:800]))
+    ring.append(AudioChunk(2, 500, TONE[:800]))
     assert not run(playout, 1, 1).any()
     playout.flush(Flush(2, 500))
     assert run(playout, *[1] * 6).any()

@@ -2,16 +2,16 @@ import math
 
 import pytest
 
-from appliance.audio.messages import Heard, Hold, Policy
+from appliance.audio.messages import CapturedBlock, Hold, ReflexPolicy
 from appliance.audio.reflex import Reflex
-from appliance.sound import silence
+from appliance.core.sound import silence
 
-ARMED = Policy(duck_after=2, pause_after=5, duck_gain=0.1)
+ARMED = ReflexPolicy(duck_after=2, pause_after=5, duck_gain=0.1)
 
 
 def hear(reflex, blocks, speaking=True, level=-30.0, sounding=True):
     for _ in range(blocks):
-        voice = reflex.hear(Heard(silence(0.01), speaking, level), sounding)
+        voice = reflex.hear(CapturedBlock(silence(0.01), speaking, level), sounding)
     return voice
 
 
@@ -66,6 +66,6 @@ def test_a_tolerated_sound_is_heard_and_a_gated_one_is_not(reflex):
 
 def test_the_gate_is_lower_for_a_voice_that_the_beam_sets_apart():
     reflex = Reflex()
-    reflex.set_policy(Policy(gate_db=-30, gate_bearing=350))
-    voices = [Heard(None, True, -33, bearing) for bearing in (10, 100, float("nan"))]
+    reflex.set_policy(ReflexPolicy(gate_db=-30, gate_bearing=350))
+    voices = [CapturedBlock(None, True, -33, bearing) for bearing in (10, 100, float("nan"))]
     assert [reflex.hear(voice, sounding=False) for voice in voices] == [False, True, False]

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from appliance.cli import main
-from appliance.control.server import ControlServer
+from appliance.service.control.server import ControlServer
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import soxr
 from click.testing import CliRunner
 
 from appliance.cli import main
-from appliance.paths import data_folder
+from appliance.core.paths import data_folder
 from appliance.simulate.sounds import noise, spoken
 
 

@@ -8,12 +8,12 @@ from datetime import datetime
 import pytest
 
 from appliance.actions import damage, records
-from appliance.actions.clerk import RECORDS_FILE
-from appliance.dialogue.protocol import Keep, Record
-from appliance.dialogue.secrets import SECRET
-from appliance.inspection.records import NEWEST_FORMAT, SET_ASIDE
-from appliance.paths import data_folder
-from appliance.terminal import short_id
+from appliance.actions.runner import RECORDS_FILE
+from appliance.cli.records.reader import NEWEST_FORMAT, SET_ASIDE
+from appliance.core.paths import data_folder
+from appliance.core.terminal import short_id
+from appliance.dialogue.forms.secrets import SECRET
+from appliance.dialogue.protocol import Persist, Record
 
 
 def record(day, status="running", action="", **arguments):
@@ -29,7 +29,7 @@ def book():
         book.begin(record(1, name="José", people=-2), is_the_action=True)
         book.begin(record(4, action="till"), is_the_action=False)
         closed = (record(2, "frozen", name="Zebediah"), record(3, "abandoned"))
-        book.keep(Keep((record(5, "open"),), closed, ()))
+        book.keep(Persist((record(5, "open"),), closed, ()))
         yield book
 
 

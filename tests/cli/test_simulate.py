@@ -5,8 +5,8 @@ import soxr
 from click.testing import CliRunner
 
 from appliance.cli import main
+from appliance.core.sound import RATE, silence
 from appliance.simulate.sounds import spoken
-from appliance.sound import RATE, silence
 
 
 @pytest.fixture

@@ -4,20 +4,20 @@ from functools import cache
 
 import pytest
 
-from appliance.agents import STARTERS, starter
-from appliance.dialogue.opening import open_dialogue
+from appliance.dialogue.loading.opening import open_dialogue
 from appliance.dialogue.protocol import (
+    ActionResult,
     Chat,
     Commit,
-    Keep,
+    Persist,
     Played,
-    Result,
     Run,
     Say,
     Tick,
     Turn,
 )
 from appliance.settings import Settings
+from appliance.starters import STARTERS, starter
 
 MONDAY = datetime(2030, 3, 4, 10)
 
@@ -38,7 +38,7 @@ class Talk:
         self.now = MONDAY
         self.effects = []
         self.replies = 0
-        self.results = lambda request: Result(request, "done")
+        self.results = lambda request: ActionResult(request, "done")
 
     @property
     def slots(self):
@@ -50,7 +50,7 @@ class Talk:
 
     @property
     def records(self):
-        kept = [record for keep in self.of(Keep) for record in (*keep.closed, *keep.open)]
+        kept = [record for keep in self.of(Persist) for record in (*keep.closed, *keep.open)]
         return list({record.id: record for record in kept}.values())
 
     def of(self, kind):

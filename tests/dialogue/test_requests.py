@@ -1,7 +1,7 @@
 import pytest
 
-from appliance.actions.typed import TypedConversation
 from appliance.language.parse import Act
+from appliance.session.typed import TypedConversation
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from appliance.dialogue.protocol import Result, Routed, Turn, VisitEnded
+from appliance.dialogue.protocol import ActionResult, Routed, Turn, VisitEnded
 
 
 @pytest.mark.parametrize(
@@ -35,9 +35,9 @@ def test_a_newcomer_s_turn_comes_after_the_end_of_the_last_visit(reception):
 
 
 def test_a_commit_that_could_not_be_begun_can_be_confirmed_again(reception, whole):
-    reception.results = lambda request: Result(request, "failed", retry=True)
+    reception.results = lambda request: ActionResult(request, "failed", retry=True)
     assert "didn't go through" in reception.say(whole, "yes")
-    reception.results = lambda request: Result(request, "done")
+    reception.results = lambda request: ActionResult(request, "done")
     assert "Is that correct?" in reception.say("yes")
     assert "booked" in reception.say("yes")
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from appliance.agents import starter
 from appliance.dialogue.protocol import Turn
+from appliance.starters import starter
 
 TAXI = """
 [[form]]

@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 
 from appliance.dialogue.protocol import (
+    ActionResult,
     Chat,
     Commit,
-    Keep,
     Left,
+    Persist,
     Played,
     Restored,
-    Result,
     Tick,
     Turn,
 )
@@ -45,7 +45,7 @@ def test_a_late_result_is_not_read_to_the_next_visitor(reception, whole):
     reception.results = lambda request: None
     reception.say(whole, "yes")
     reception.step(Left(reception.now))
-    assert reception.step(Result(reception.of(Commit)[0], "done")) == ""
+    assert reception.step(ActionResult(reception.of(Commit)[0], "done")) == ""
 
 
 def test_history_holds_only_what_was_heard(talk_to):
@@ -103,7 +103,7 @@ def test_named_timers_ring_and_can_be_cancelled(talk_to):
 def test_a_timer_survives_a_restart(talk_to):
     before, after = talk_to("desk"), talk_to("desk")
     before.say("set a timer for 5 minutes")
-    after.step(Restored(before.of(Keep)[-1].timers))
+    after.step(Restored(before.of(Persist)[-1].timers))
     assert after.wait(400) == "Your timer is up."
 
 

@@ -2,7 +2,7 @@ from itertools import groupby
 
 import numpy as np
 
-from appliance.engines.wake_phones import CLASSES, ReadOut
+from appliance.engines.wake.phones import CLASSES, PhoneProbe
 from appliance.fitting.read_out import fitted
 
 
@@ -16,7 +16,7 @@ def test_it_learns_phones_from_lines_that_are_not_aligned(tmp_path):
         return (states + random.normal(0, 0.2, states.shape)).astype(np.float32), phones
 
     np.savez(tmp_path / "read-out.npz", *fitted([line() for _ in range(480)], random))
-    read_out = ReadOut(tmp_path / "read-out.npz")
+    read_out = PhoneProbe(tmp_path / "read-out.npz")
     right = 0
     for states, phones in (line() for _ in range(20)):
         right += tuple(key for key, _ in groupby(read_out(states).argmin(axis=0)) if key) == phones

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.hardware import PLAIN, profile_for, profiles
 from appliance.settings.load import load_settings
 

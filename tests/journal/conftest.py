@@ -1,24 +1,19 @@
 import json
-import sys
 import time
 import tomllib
 from functools import cache
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from appliance.cli import main
+from appliance.core.paths import data_folder
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.loading.library import Library
-from appliance.journal.keeper import Clock, Keeper
-from appliance.paths import data_folder
-from appliance.runtime.ports import Note
+from appliance.journal.scheduler import Clock, Scheduler
+from appliance.session.ports import Note
 from appliance.settings import Settings
-
-sys.path.append(str(Path(__file__).parents[2] / "scripts"))
-
-from typed_visits import AGENT, Typist
+from scripts.material.typed_visits import AGENT, Typist
 
 
 def settings_of(text):
@@ -39,13 +34,13 @@ class Desk(Typist):
         super().__init__(self.settings, dialogue, rehearse=False)
         self.offset, self.trusted = time.time() - days_ago * 86_400, trusted
         clock = Clock(lambda: self.now, lambda: self.offset, lambda: self.trusted)
-        self.keeper, self.notes = Keeper(self.settings, data_folder(), clock), []
+        self.scheduler, self.notes = Scheduler(self.settings, data_folder(), clock), []
         self.observe = self._observe
         self._observe(Note(0.0, "started"))
 
     def _observe(self, note):
         self.notes.append(note)
-        self.keeper.take(note, None)
+        self.scheduler.take(note, None)
 
     def visit(self, *turns):
         self.say(*turns)
@@ -53,15 +48,15 @@ class Desk(Typist):
         self.flush()
 
     def flush(self):
-        while self.keeper.work(self.now, hurry=True):
+        while self.scheduler.work(self.now, hurry=True):
             pass
 
     def change(self, extra):
-        self.keeper.reconfigure(settings_of(f"{AGENT}\n{extra}"), self.now)
+        self.scheduler.reconfigure(settings_of(f"{AGENT}\n{extra}"), self.now)
 
     def close(self):
-        self.keeper.close(self.now)
-        self.clerk.close()
+        self.scheduler.close(self.now)
+        self.runner.close()
 
 
 @pytest.fixture
@@ -69,7 +64,7 @@ def open_desk():
     desks = []
     yield lambda *given, **named: desks.append(Desk(*given, **named)) or desks[-1]
     for desk in desks:
-        desk.keeper._let_go()
+        desk.scheduler._let_go()
 
 
 @pytest.fixture

@@ -1,10 +1,9 @@
-from planted import SHORT, visit
-
-from appliance.paths import data_folder
+from appliance.core.paths import data_folder
 from appliance.settings import Settings
 from appliance.settings.load import load_table
-from appliance.simulate.board import Pace
+from appliance.simulate.cores import Pace
 from appliance.simulate.scene import Scene
+from scripts.material.planted import SHORT, visit
 
 AGENT = {"answer": [], "agent": {"chat": False, "fallback": "Down the hall."}}
 DEAF = AGENT | {"interruption": {"vad_threshold": 0.999}}

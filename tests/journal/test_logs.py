@@ -2,10 +2,10 @@ import subprocess
 import sys
 
 import pytest
-from typed_visits import BOOKING
 
-from appliance.journal.views import Follower
-from appliance.terminal import moment
+from appliance.cli.logs.views import Follower
+from appliance.core.terminal import moment
+from scripts.material.typed_visits import BOOKING
 
 PARK = "Where can I park?"
 

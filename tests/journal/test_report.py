@@ -4,14 +4,14 @@ import statistics
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from planted import ANSWERS, PLANTED, visit
-from typed_visits import AGENT
 
-from appliance.journal.in_force import in_force
-from appliance.paths import data_folder
-from appliance.report.advice import FEWEST, RULES
-from appliance.report.tally import Tally
+from appliance.cli.report.advice import FEWEST, RULES
+from appliance.cli.report.tally import Tally
+from appliance.core.paths import data_folder
+from appliance.journal.settings_snapshot import in_force
 from appliance.settings import Settings
+from scripts.material.planted import ANSWERS, PLANTED, visit
+from scripts.material.typed_visits import AGENT
 
 PARK = "Where can I park?"
 NO_BACKCHANNELS = "[interruption]\nbackchannels = []"

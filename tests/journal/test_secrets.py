@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from appliance.paths import data_folder
+from appliance.core.paths import data_folder
 
 BANK = """
 [[form]]

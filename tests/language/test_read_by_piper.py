@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from appliance.engines.phonemes import phonemise
-from appliance.engines.piper import PiperVoice
+from appliance.engines.tts.phonemes import phonemise
+from appliance.engines.tts.piper.voice import PiperVoice
 from appliance.language.en.aloud.speakable import Speakable
 from appliance.models import locate
 

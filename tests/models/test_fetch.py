@@ -12,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.models import ensure, integrity, locate
 from appliance.models.catalogue import File, Model, catalogue
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.models import locate
 from appliance.models.catalogue import catalogue
 from appliance.settings import Settings

@@ -1,18 +1,17 @@
-"""The unit, and what the installer refuses. scripts/check_install runs both under systemd."""
+"""The unit, and what the installer refuses. scripts/ci/check_install runs both under systemd."""
 
 import re
 import shutil
 import subprocess
 import sys
-from importlib import resources
 from pathlib import Path
 
 import pytest
 
-from appliance import paths
+from appliance.core import paths
 
 INSTALL = Path(__file__).parents[2] / "scripts/install"
-UNIT = resources.files("appliance.systemd").joinpath(paths.UNIT).read_text()
+UNIT = paths.shipped("systemd").joinpath(paths.UNIT).read_text()
 
 
 def values(key):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-SCRIPT = Path(__file__).parents[2] / "scripts/prepare.py"
+SCRIPT = Path(__file__).parents[2] / "scripts/setup/prepare.py"
 STEP = "[[step]]\nsay = 'Hello.'\n"
 FILES = {
     "quiet.toml": "agent.chat = false\naudio.driver = 'pyaudio'",

@@ -1,17 +1,12 @@
 """The real command, with real models, through real PortAudio."""
 
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
 from appliance.simulate.sound_server import sound_server
 from appliance.simulate.sounds import spoken
-
-sys.path.append(str(Path(__file__).parents[2] / "scripts"))
-
-from live_appliance import Appliance, wait_until
+from scripts.material.live_appliance import Appliance, wait_until
 
 
 @pytest.fixture(name="wait_until")

@@ -2,7 +2,8 @@
 
 import os
 
-from appliance.audio import drivers, duplex, process
+from appliance.audio import process
+from appliance.audio.io import drivers, duplex
 
 
 def open_fussy_driver(name):

@@ -6,14 +6,15 @@ import threading
 import pytest
 from click.testing import CliRunner
 
-from appliance.checkup import calibration, controls, devices
-from appliance.checkup.privacy import Muted
-from appliance.checkup.subject import Subject
-from appliance.checkup.take import record
 from appliance.cli import main
-from appliance.control.client import ask
+from appliance.cli.calibrate import measure as calibration
+from appliance.cli.doctor import controls, devices
+from appliance.cli.doctor.capture import record
+from appliance.cli.doctor.privacy import Muted
+from appliance.cli.doctor.target import Target
+from appliance.core.sound import silence
+from appliance.service.control.client import ask
 from appliance.settings import Settings
-from appliance.sound import silence
 
 
 def test_they_work_while_the_service_holds_the_card_and_never_while_muted(
@@ -25,7 +26,7 @@ def test_they_work_while_the_service_holds_the_card_and_never_while_muted(
     appliance = run("[agent]\nchat = false\n[board]\nbutton = 17\n")
     appliance.expect("ready")
 
-    subject = Subject(None, ask("status"))
+    subject = Target(None, ask("status"))
     assert [found.text for found in controls.controls(subject)] == ["the button on GPIO17"]
     assert [found.level for found in devices.devices(subject)] == ["ok"]
     monkeypatch.setattr(controls, "PRESS_SECONDS", 0.1)

@@ -6,11 +6,17 @@ import sys
 
 import psutil
 import pytest
-from live_appliance import BOOKINGS, committed, is_alive, speech_cache_that_hangs, wait_until
 
 from appliance.actions.damage import set_aside_in
-from appliance.inspection.health import examine
-from appliance.paths import data_folder
+from appliance.cli.status.health import examine
+from appliance.core.paths import data_folder
+from scripts.material.live_appliance import (
+    BOOKINGS,
+    committed,
+    is_alive,
+    speech_cache_that_hangs,
+    wait_until,
+)
 
 PLAIN = '[agent]\nchat = false\nfallback = "Please ask at the desk."\n'
 
@@ -96,7 +102,7 @@ def test_settings_that_can_never_work_end_it_with_one_line(run, config, cause):
 
 def test_an_exception_in_the_callback_reaches_the_main_thread(room):
     program = """
-from appliance.audio.duplex import AudioSettings, Duplex
+from appliance.audio.io.duplex import AudioSettings, Duplex
 from appliance.service.launch import run_or_die
 
 duplex = Duplex(AudioSettings())

@@ -8,12 +8,12 @@ import numpy as np
 import psutil
 import pytest
 
-from appliance.audio.health import Health
-from appliance.audio.messages import Stretch
+from appliance.audio.io.health import Health
+from appliance.audio.messages import AudioChunk
+from appliance.core.sound import RATE
 from appliance.service.links import AudioLink
 from appliance.service.supervisor import Supervisor
 from appliance.settings import Settings
-from appliance.sound import RATE
 
 TONE = (0.3 * np.sin(2 * np.pi * 1000 * np.arange(RATE) / RATE)).astype(np.float32)
 
@@ -69,7 +69,7 @@ def test_pitch_and_length_are_kept(room, start_audio, wait_until, driver, rate_i
 
     with room.recording():
         wait_until(lambda: room.loudspeaker(0))
-        link.playout.send(Stretch(0, 0, TONE))
+        link.playout.send(AudioChunk(0, 0, TONE))
         wait_until(played_and_heard)
     hertz, seconds = pitch_and_seconds(TONE)
     for chunks in ([chunk for _, chunk in room.loudspeaker(0)], [frame.mic for frame in frames]):

@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from appliance.runtime.ports import Note
 from appliance.service.log import Log
+from appliance.session.ports import Note
 
 
 class Terminal(io.StringIO):

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from appliance.core.sound import BLOCK, RATE, amplitude
 from appliance.service.microphone import BAD_AFTER_SECONDS, Microphone, judge
-from appliance.sound import BLOCK, RATE, amplitude
 
 SECONDS = np.arange(RATE) / RATE
 HISS = np.random.default_rng(0).standard_normal(RATE)

@@ -8,10 +8,10 @@ import sys
 import threading
 
 import pytest
-from live_appliance import BOOKINGS, committed
 
-from appliance.control.client import ask, borrowed_card, events
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
+from appliance.service.control.client import ask, borrowed_card, events
+from scripts.material.live_appliance import BOOKINGS, committed
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.service.links import WorkerLink
 from appliance.service.supervisor import Supervisor
 
@@ -44,7 +44,9 @@ def test_a_crash_is_named_without_its_text_which_could_quote_a_visitor(supervise
 
 
 def test_one_that_has_worked_is_restarted_ever_more_slowly(supervise, wait_until):
-    supervisor, deaths = supervise("from appliance.errors import ApplianceError as E; raise E('x')")
+    supervisor, deaths = supervise(
+        "from appliance.core.errors import ApplianceError as E; raise E('x')"
+    )
     supervisor.mark_working()
     wait_until(lambda: supervisor.check() or len(deaths) == 4)
     assert {death.cause for _, death in deaths} == {"x"}

@@ -1,6 +1,6 @@
 import pytest
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.settings.load import load_settings
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.settings.load import load_settings
 
 FORM = '[[form]]\nname = "order"\nask = "Soup"\n'

@@ -5,7 +5,7 @@ import pytest
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 from appliance.settings import Settings
 from appliance.settings.load import LARGEST_MB, load_settings, load_table
 from appliance.settings.paths import ModelName, SettingsPath

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from appliance.core.sound import RATE
 from appliance.hardware import profiles
 from appliance.settings import Settings
 from appliance.simulate.array_room import ArrayRoom
-from appliance.simulate.board import Pace
+from appliance.simulate.cores import Pace
 from appliance.simulate.room import ROOMS
 from appliance.simulate.simulation import Simulation
 from appliance.simulate.sounds import spoken
-from appliance.sound import RATE
 
 FOUR = profiles()["respeaker-xvf3000"].positions
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from appliance.floor.machine import State
-from appliance.runtime.stages import gaps_by_stage
+from appliance.core.sound import RATE
+from appliance.session.latency import gaps_by_stage
 from appliance.settings import Settings
-from appliance.simulate.board import Pace
+from appliance.simulate.cores import Pace
 from appliance.simulate.room import ROOMS, Room
 from appliance.simulate.simulation import Simulation
 from appliance.simulate.sounds import noise, spoken
-from appliance.sound import RATE
+from appliance.turns.floor import FloorState
 
 COUNT = (
     "One, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, and so to twenty."
@@ -36,16 +36,16 @@ def say(sim, text):
 
 def ask(sim, text="Could you count for me, please?"):
     say(sim, text)
-    assert sim.run_until(lambda: sim.state is State.SPEAKING, 6)
+    assert sim.run_until(lambda: sim.state is FloorState.SPEAKING, 6)
 
 
 def test_scene_10_cut_at_five_the_history_ends_at_five(simulate):
     with simulate(COUNT) as sim:
         ask(sim)
-        speaker = sim.conductor.speaker
-        sim.run_until(lambda: speaker.reply.words_heard == 4, 10)
-        sim.run_until(lambda: speaker.position >= speaker.reply.words[4].end - RATE // 5, 10)
-        assert len(speaker.reply.words) > 8
+        player = sim.session.player
+        sim.run_until(lambda: player.reply.words_heard == 4, 10)
+        sim.run_until(lambda: player.position >= player.reply.words[4].end - RATE // 5, 10)
+        assert len(player.reply.words) > 8
         ask(sim, "Thank you, but what time is it?")
     assert sim.noted("reply")[0].words == "One, two, three, four, five,"
 
@@ -72,11 +72,11 @@ def test_scene_19_zeros_and_then_a_fan_are_no_turn(simulate):
 
 
 def test_a_run_with_fixed_times_repeats_exactly(simulate):
-    def tape():
+    def history():
         with simulate("Somebody will help you.", slowdown=4) as sim:
             ask(sim)
             sim.run(1)
         return np.concatenate(sim.loudspeaker)
 
-    tape()  # fills the cache of speech, which changes how many steps the voice takes
-    np.testing.assert_array_equal(tape(), tape())
+    history()  # fills the cache of speech, which changes how many steps the voice takes
+    np.testing.assert_array_equal(history(), history())

@@ -4,13 +4,13 @@ from unittest import mock
 
 import pytest
 
-from appliance.recording import read_recording
+from appliance.core.sound import RATE
+from appliance.core.sound_files import read_recording
 from appliance.settings import Settings
-from appliance.simulate.board import Pace
+from appliance.simulate.cores import Pace
 from appliance.simulate.room import ROOMS, Room
 from appliance.simulate.simulation import Simulation
 from appliance.simulate.sounds import spoken
-from appliance.sound import RATE
 
 BOOKING = ("I need a table for two people on Friday.", "My name is Robin Baker.")
 
@@ -33,8 +33,8 @@ def sim(simulate):
 
 def doubted(sim, sound, db=0.0, far=False):
     """None if it is no turn."""
-    hearing = sim.conductor.hearing
-    with mock.patch.object(hearing, "accept", wraps=hearing.accept) as accept:
+    transcriber = sim.session.transcriber
+    with mock.patch.object(transcriber, "accept", wraps=transcriber.accept) as accept:
         sim.room.say(sound, db, far)
         sim.run(len(sound) / RATE + 1)
         assert sim.run_until(lambda: sim.at_rest, 30)

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from appliance.core.sound import BLOCK, RATE, USER_DBFS, amplitude, decibels
 from appliance.simulate.room import LOUDSPEAKER_DBFS, ROOMS, Room
-from appliance.sound import BLOCK, RATE, USER_DBFS, amplitude, decibels
 
 HISS = np.random.default_rng(0).standard_normal(2 * RATE, np.float32) * amplitude(LOUDSPEAKER_DBFS)
 

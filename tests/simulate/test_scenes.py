@@ -4,7 +4,7 @@ import pytest
 
 from appliance.settings import Settings
 from appliance.settings.load import load_table
-from appliance.simulate.board import Pace
+from appliance.simulate.cores import Pace
 from appliance.simulate.scene import Scene
 from appliance.simulate.transcript import transcript
 

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from appliance.engines.wordlists import plain
+from appliance.core.sound import BLOCK_SECONDS, RATE
+from appliance.language.en.wordlists import plain
 from appliance.settings import Settings
 from appliance.simulate.acting import build_room
-from appliance.simulate.board import Pace
+from appliance.simulate.cores import Pace
 from appliance.simulate.scene import RoomTable
 from appliance.simulate.simulation import Simulation
 from appliance.simulate.sounds import spoken
-from appliance.sound import BLOCK_SECONDS, RATE
 
 SETTINGS = Settings(agent={"chat": False, "fallback": "At the desk."}, listening={"mode": "wake"})
 
@@ -39,7 +39,7 @@ def test_nothing_from_before_the_phrase_is_noted_or_kept(stage):
 
 def test_its_own_voice_does_not_wake_it_even_with_no_echo_removed(stage):
     with asleep(stage) as sim:
-        sim.conductor.say("Just say hello computer to begin.")
+        sim.session.say("Just say hello computer to begin.")
         sim.run_until(lambda: sim.noted("word") or np.any(sim.loudspeaker[-1]), 3)
         # An echo that the canceller cannot know: the same words in another voice.
         say(sim, spoken("Just say hello computer to begin.", "kristin"), 1.5)

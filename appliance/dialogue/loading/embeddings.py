@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.dialogue.matching.meanings import Embed, Vectors
+from appliance.dialogue.answers.meanings import Embed, Vectors
 
 log = logging.getLogger(__name__)
 

@@ -7,19 +7,19 @@ import weakref
 from dataclasses import replace
 from functools import cache
 
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import cache_folder
+from appliance.dialogue.answers.meanings import Embed
+from appliance.dialogue.answers.topics import Topic, Topics
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.loading.embeddings import cache_file, remembering
 from appliance.dialogue.loading.tables import read_answers, read_choices
 from appliance.dialogue.loading.watching import FileWatch
-from appliance.dialogue.matching.meanings import Embed
-from appliance.dialogue.matching.topics import Topic, Topics
-from appliance.engines.minilm import MODEL_FILE, MiniLm
-from appliance.engines.tagger import ActTagger
-from appliance.errors import ApplianceError
+from appliance.engines.encoder.minilm import MODEL_FILE, MiniLm
+from appliance.engines.encoder.tagger import ActTagger
 from appliance.language.en.parser import Parser
 from appliance.language.en.slots.menus import Menu
 from appliance.models import locate
-from appliance.paths import cache_folder
 from appliance.settings import Settings
 from appliance.settings.forms import Slot
 

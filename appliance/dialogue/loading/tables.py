@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from appliance.core.errors import ApplianceError
+from appliance.core.files import read_bytes, text_of
 from appliance.dialogue.loading import workbooks
 from appliance.dialogue.loading.spills import Holds, Row, Spills
-from appliance.errors import ApplianceError
-from appliance.files import read_bytes, text_of
 from appliance.settings.agent import Answer
 
 LARGEST_MB = 2

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from appliance.errors import ApplianceError
+from appliance.core.errors import ApplianceError
 
 UNPACKED_MB = 20
 MOST_COLUMNS = 100

@@ -16,7 +16,7 @@ from appliance.language.parse import Act, Clause, Parse, Scope
 
 Floats = NDArray[np.float32]
 
-TAGGER_FILE = Path(__file__).with_name("tagger.onnx")  # made by scripts/train/train_tagger.py
+TAGGER_FILE = Path(__file__).with_name("tagger.onnx")  # made by scripts/train/tagger
 
 _WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)

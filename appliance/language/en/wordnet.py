@@ -1,6 +1,6 @@
 """What WordNet knows of a word. Embeddings cannot tell "dog, puppy" from "dog, cat"; it can.
 
-scripts/train/make_wordnet.py makes the table. Its licence is in wordnet.NOTICE.
+scripts/train/wordnet.py makes the table. Its licence is in wordnet.NOTICE.
 """
 
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class Lemma:
     bases: frozenset[str]  # "parking" is itself, and a form of "park"
     senses: frozenset[int] = frozenset()
     parents: frozenset[int] = frozenset()
@@ -73,10 +73,10 @@ def _bases(word: str) -> dict[str, int]:
 
 
 @lru_cache(maxsize=2048)
-def look_up(word: str) -> Entry:
+def look_up(word: str) -> Lemma:
     table, bases = _table(), _bases(word)
     if not bases:
-        return Entry(frozenset({word, word.removesuffix("s")}))
+        return Lemma(frozenset({word, word.removesuffix("s")}))
     rows = sorted(bases.values(), key=lambda row: -table["uses"][row].sum())[:2]
     levels = [table["senses"][rows].ravel()]
     for _ in range(_STEPS_UP):
@@ -84,7 +84,7 @@ def look_up(word: str) -> Entry:
     category = table["categories"][levels[0][0]]
     senses, *above = (frozenset(level.tolist()) - {0} for level in levels)
     nouns = tuple(int(s) for s in table["senses"][rows[0]] if table["categories"][s] in _NOUNS)
-    return Entry(
+    return Lemma(
         bases=frozenset({word, *(base for base, row in bases.items() if row in rows)}),
         senses=senses,
         parents=above[0],

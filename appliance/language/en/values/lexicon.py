@@ -1,4 +1,4 @@
-"""Tells English words from people's names. scripts/train/make_lexicon.py makes the list."""
+"""Tells English words from people's names. scripts/train/lexicon.py makes the list."""
 
 import gzip
 import json

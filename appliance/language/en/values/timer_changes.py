@@ -7,14 +7,14 @@ from appliance.language.en.text import blank, content_words, search
 from appliance.language.en.values.durations import find_durations
 
 
-class Change(NamedTuple):
+class TimerChange(NamedTuple):
     seconds: int  # to add, or to take off if negative
     anew: bool  # they are its new length instead
     of: int  # the length by which the timer was named, or 0
     other_words: tuple[str, ...]  # which may name it
 
 
-def find_change(text: str) -> Change | None:
+def find_change(text: str) -> TimerChange | None:
     lengths, rest = find_durations(text), text
     if not all(len(length.options) == 1 for length in lengths):
         return None
@@ -30,8 +30,10 @@ def find_change(text: str) -> Change | None:
     shortens = SHORTENING.found_in(text) and search(r"\b(?:off|from|by|less|fewer|shorter)\b", text)
     to_length = search(r"\bto $", text[: amounts[0].start])
     if not to_length and (shortens or LENGTHENING.found_in(text)):
-        return Change(-seconds if shortens else seconds, False, of, others)
+        return TimerChange(-seconds if shortens else seconds, False, of, others)
     retimed = RETIMING.found_in(text) or SHORTENING.found_in(text) or LENGTHENING.found_in(text)
     return (
-        Change(seconds, True, of, others) if retimed and search(r"\b(?:the|my)\b", text) else None
+        TimerChange(seconds, True, of, others)
+        if retimed and search(r"\b(?:the|my)\b", text)
+        else None
     )

@@ -1,0 +1,1 @@
+"""Direction of arrival and beamforming, for microphone arrays."""

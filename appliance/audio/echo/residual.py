@@ -1,0 +1,93 @@
+"""What the canceller's output would hold, band by band, if nobody were speaking."""
+
+import numpy as np
+
+from appliance.audio.bands import BANDS, Powers
+from appliance.audio.echo.reference import LONGEST_DELAY
+from appliance.core.sound import BLOCK
+
+_NOISE_SPANS, _SPAN_BLOCKS = 6, 25
+_MINIMUM_TO_MEAN = 2.0
+_REVERBERATION = 0.8  # of a block's power is left in the next: a room that rings for 0.6 s
+_EVERY_CAUSE = np.ones(4, np.float32)
+_TELLING = 0.05  # power played, about -35 dBFS, from which a block shows the echo well
+_FIRST_RATE, _LAST_RATE = 0.8, 0.08
+
+
+class NoiseFloor:
+    """The quietest that each band has been in the last second and a half."""
+
+    def __init__(self) -> None:
+        self._smooth = np.zeros(BANDS, np.float32)
+        self._minima = np.full((_NOISE_SPANS, BANDS), np.inf, np.float32)
+        self._least: Powers = self._minima[0].copy()
+        self._blocks = 0
+
+    def step(self, heard: Powers) -> Powers:
+        self._smooth += max(0.2, 1 / (self._blocks + 1)) * (heard - self._smooth)
+        span, age = divmod(self._blocks, _SPAN_BLOCKS)
+        latest = self._minima[span % _NOISE_SPANS]
+        if age == 0 or self._blocks <= 5:
+            latest[:] = self._smooth
+            self._least = self._minima.min(axis=0)
+        np.minimum(latest, self._smooth, out=latest)
+        np.minimum(self._least, latest, out=self._least)
+        self._blocks += 1
+        return self._least * _MINIMUM_TO_MEAN
+
+
+class ResidualEcho:
+    """Predicts the echo that the filter leaves from what was just played.
+
+    Each band has four causes: the filter's error, reverberation longer than the filter, sound
+    that rattles over from other bands, and distortion, which grows faster than the level. Their
+    weights start high, so that nothing passes for a voice until the echo has been seen.
+    """
+
+    def __init__(self) -> None:
+        self._played = np.zeros((LONGEST_DELAY // BLOCK, BANDS), np.float32)
+        self._causes = np.zeros((4, BANDS), np.float32)
+        self._parts = self._causes
+        self._blocks = 0
+        self._lately = 0.0
+        self.forget()
+
+    def forget(self) -> None:
+        self._weights = np.repeat(np.array([[1], [0.1], [0.01], [0.01]], np.float32), BANDS, 1)
+        self._rate = _FIRST_RATE
+
+    @property
+    def novelty(self) -> float:
+        """1 until something has been played, falling to 0 as the weights settle."""
+        return (self._rate - _LAST_RATE) / (_FIRST_RATE - _LAST_RATE)
+
+    @property
+    def sounding(self) -> bool:
+        return self._lately > _TELLING / 100
+
+    def predict(self, played: Powers, aligned: bool) -> Powers:
+        self._blocks += 1
+        causes = self._causes
+        if not aligned:  # the echo may be of anything played within the longest delay
+            self._played[self._blocks % len(self._played)] = played
+            played = self._played.max(axis=0)
+        total = sum(played.tolist())
+        self._lately = max(total, 0.85 * self._lately)
+        np.maximum(played, 0.3 * causes[0], out=causes[0])
+        causes[1] += (1 - _REVERBERATION) * (played - causes[1])
+        causes[2] = max(total, 0.6 * float(causes[2, 0]), 1e-15)
+        causes[3] = max(total * total / 10, 0.5 * float(causes[3, 0]), 1e-15)
+        self._parts = self._weights * causes
+        return np.asarray(_EVERY_CAUSE.dot(self._parts))
+
+    def learn(self, snr: Powers, expected: Powers, voice: float) -> None:
+        """`snr` is heard / expected. Bounded steps keep a voice from being learned."""
+        if self._blocks % 2 or not self.sounding:
+            return
+        telling = min(1.0, self._lately / _TELLING)
+        rate = telling * self._rate * (1 - 0.85 * voice * (1 - self.novelty))
+        step = np.minimum(np.maximum(np.log(snr) + 0.4, -3), 2) / expected
+        self._weights *= np.exp(self._parts * (rate * step))
+        if self._blocks % 8 == 0:  # no cause may die out for good: a knob can be turned up
+            np.maximum(self._weights, 3e-4 * self._weights.max(axis=0) + 1e-10, out=self._weights)
+        self._rate += telling * 0.03 * (_LAST_RATE - self._rate)

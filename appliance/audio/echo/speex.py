@@ -1,0 +1,107 @@
+"""SpeexDSP, bound with ctypes."""
+
+import ctypes
+import functools
+import weakref
+
+import numpy as np
+
+from appliance.core.errors import ApplianceError
+from appliance.core.sound import BLOCK, RATE, Samples
+
+FULL_SCALE = 32767
+_STEP = np.float32(1 / FULL_SCALE)
+
+# Requests, from speex_echo.h and speex_preprocess.h.
+_ECHO_SET_SAMPLING_RATE = 24
+_PREPROCESS_SET_ECHO_STATE = 24
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    try:
+        speex = ctypes.CDLL("libspeexdsp.so.1")
+    except OSError as error:
+        raise ApplianceError(
+            "the SpeexDSP library is missing: run `sudo apt install libspeexdsp1`"
+        ) from error
+    speex.speex_echo_state_init_mc.restype = ctypes.c_void_p
+    speex.speex_preprocess_state_init.restype = ctypes.c_void_p
+    return speex
+
+
+class _Buffer:
+    """One block as Speex wants it: of one channel, or interleaved from a row for each."""
+
+    def __init__(self, rows: int | None = None) -> None:
+        self._pcm = np.zeros(BLOCK if rows is None else (rows, BLOCK), np.int16, order="F")
+        self.pointer = ctypes.c_void_p(self._pcm.ctypes.data)
+
+    def write(self, block: Samples, gain: float = 1.0) -> ctypes.c_void_p:
+        block = block * (gain * FULL_SCALE)
+        samples = block.ravel()
+        if float(samples.dot(samples)) > FULL_SCALE**2:  # or else none can be out of range
+            block = np.minimum(np.maximum(block, -FULL_SCALE), FULL_SCALE)
+        self._pcm[:] = np.rint(block)
+        return self.pointer
+
+    def read(self) -> Samples:
+        return self._pcm.astype(np.float32) * _STEP
+
+
+class EchoFilter:
+    """The adaptive linear filter. It also takes the microphone's lowest bass away."""
+
+    def __init__(self, blocks: int, rows: int | None = None):
+        """With `rows`, it takes and gives a row for each of that many microphones."""
+        self._speex = speex = library()
+        state = speex.speex_echo_state_init_mc(BLOCK, blocks * BLOCK, rows or 1, 1)
+        self.state = ctypes.c_void_p(state)
+        weakref.finalize(self, speex.speex_echo_state_destroy, self.state)
+        speex.speex_echo_ctl(self.state, _ECHO_SET_SAMPLING_RATE, ctypes.byref(ctypes.c_int(RATE)))
+        self._mic, self._reference, self._out = _Buffer(rows), _Buffer(), _Buffer(rows)
+
+    def cancel(self, mic: Samples, reference: Samples, mic_gain: float = 1.0) -> Samples:
+        given = self._mic.write(mic, mic_gain), self._reference.write(reference)
+        self._speex.speex_echo_cancellation(self.state, *given, self._out.pointer)
+        return self._out.read()
+
+    def reset(self) -> None:
+        self._speex.speex_echo_state_reset(self.state)
+
+
+class BassCut:
+    """What `EchoFilter` does to the microphone when it has nothing to cancel, at less cost."""
+
+    def __init__(self) -> None:
+        click = np.zeros((3, BLOCK), np.float32)
+        click[0, 0] = 0.9
+        speex = EchoFilter(1)
+        response = np.concatenate([speex.cancel(block, click[-1]) for block in click]) / 0.9
+        self._taps = (response - response.mean())[::-1].copy()
+        self._line = np.zeros(len(response) + BLOCK - 1, np.float32)
+
+    def step(self, mic: Samples) -> Samples:
+        self._line[:-BLOCK] = self._line[BLOCK:]
+        self._line[-BLOCK:] = mic
+        return np.correlate(self._line, self._taps)
+
+
+class Suppressor:
+    """Suppresses steady noise and the echo that a filter leaves. Its output is one block late."""
+
+    def __init__(self, echo: EchoFilter):
+        self._speex = speex = library()
+        self._echo = echo  # Speex reads its state, so it must live as long
+        self._state = ctypes.c_void_p(speex.speex_preprocess_state_init(BLOCK, RATE))
+        weakref.finalize(self, speex.speex_preprocess_state_destroy, self._state)
+        self._block = _Buffer()
+        self._linked = False
+
+    def suppress(self, block: Samples, filtered: bool) -> Samples:
+        """`filtered` says that the filter ran on this block; its state is stale otherwise."""
+        if filtered != self._linked:
+            self._linked, echo = filtered, self._echo.state if filtered else None
+            self._speex.speex_preprocess_ctl(self._state, _PREPROCESS_SET_ECHO_STATE, echo)
+        self._speex.speex_preprocess_run(self._state, self._block.write(block))
+        return self._block.read()

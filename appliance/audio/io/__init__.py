@@ -1,0 +1,1 @@
+"""Sound devices and PortAudio streams, at whatever rate and format they have."""

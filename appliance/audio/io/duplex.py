@@ -1,0 +1,152 @@
+"""Runs one function on every block, whatever the formats of the two devices."""
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import NoReturn
+
+import numpy as np
+
+from appliance.audio.io.devices import choose, is_sound_server
+from appliance.audio.io.drivers import Callback, Stream, native_noise_hidden, open_driver
+from appliance.audio.io.realtime import new_threads_below
+from appliance.audio.io.resampler import Resampler
+from appliance.core.errors import DeviceAbsentError
+from appliance.core.sound import BLOCK_SECONDS, RATE, Samples
+from appliance.settings.audio import AudioSettings
+
+Process = Callable[[Samples], Samples]  # [samples, the pickup's channels] in, mono out
+Account = Callable[[float, bool], object]  # a callback's seconds, and whether an xrun preceded it
+
+_CUSHION_BLOCKS = 2
+_CALM_BLOCKS = 5
+
+
+class Duplex:
+    """One full-duplex stream, or, for two cards that share no rate, one stream on each."""
+
+    def __init__(self, settings: AudioSettings) -> None:
+        self._driver = open_driver(settings.driver)
+        self._latency = settings.latency_ms / 1000
+        mic, speaker, self.profile, self.pickup = choose(self._driver, settings)
+        self._one_stream = mic.rate == speaker.rate
+        if settings.driver == "pyaudio":
+            # It takes one channel count for both ways. PortAudio pads that to what a card needs.
+            fewer = min(mic.channels, speaker.channels)
+            if fewer > max(self.pickup.channels):
+                mic, speaker = mic._replace(channels=fewer), speaker._replace(channels=fewer)
+            else:
+                self._one_stream = False
+        self.mic, self.speaker = mic, speaker
+        self.input_latency = self.output_latency = 0.0
+        self._inward = [(channel, Resampler(mic.rate, RATE)) for channel in self.pickup.channels]
+        self._outward = Resampler(RATE, speaker.rate)
+        self._silence = bytes(4 * speaker.channels * round(speaker.rate * BLOCK_SECONDS))
+        self._streams: list[Stream] = []
+        self._troubles: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
+        self._blocks_until_restart = 0
+        self._process: Process
+        self._account: Account
+
+    def open(self) -> None:
+        """Take the devices. Their latencies are known from here on."""
+        try:
+            with native_noise_hidden():
+                self._streams = self._open_streams()
+        except OSError as error:
+            names = " or ".join({f'"{port.device.name}"': 0 for port in (self.mic, self.speaker)})
+            raise DeviceAbsentError(
+                f"{names} cannot be opened ({error}): "
+                "stop the program that holds it, or name another device under [audio]"
+            ) from error
+        self.input_latency += self._streams[0].input_latency
+        self.output_latency += self._streams[-1].output_latency
+
+    def run(self, process: Process, account: Account) -> NoReturn:
+        """Sleep while sound flows, and raise here whatever a callback raises."""
+        self._process, self._account = process, account
+        with new_threads_below():
+            for stream in self._streams:
+                stream.start()
+        while (error := self._troubles.get()) is None:
+            self._streams[0].stop()
+            with new_threads_below():
+                self._streams[0].start()
+        raise error
+
+    def _open_streams(self) -> list[Stream]:
+        driver, latency = self._driver, self._latency
+        if self._one_stream:
+            served = any(is_sound_server(driver, port.device) for port in (self.mic, self.speaker))
+            callback = self._on_served_block if served else self._on_block
+            return [driver.open(self.mic, self.speaker, latency, callback)]
+        bridge = Bridge(self._on_block, self._silence)
+        self.output_latency = _CUSHION_BLOCKS * BLOCK_SECONDS
+        return [
+            driver.open(self.mic, None, latency, bridge.record),
+            driver.open(None, self.speaker, latency, bridge.play),
+        ]
+
+    def _on_served_block(self, recorded: bytes, xrun: bool) -> bytes:
+        """Have the stream restarted once a run of xruns is over.
+
+        On a sound server PortAudio recovers playback alone. The input that piled up meanwhile
+        stays as latency for good, and PortAudio spins on a whole core trying to drop it.
+        """
+        if xrun:
+            self._blocks_until_restart = _CALM_BLOCKS
+        elif self._blocks_until_restart:
+            self._blocks_until_restart -= 1
+            if not self._blocks_until_restart:
+                self._troubles.put(None)
+        return self._on_block(recorded, xrun)
+
+    def _on_block(self, recorded: bytes, xrun: bool) -> bytes:
+        began = time.perf_counter()
+        try:
+            out = self._outward.convert(self._process(self._picked(recorded)))
+            played = out.repeat(self.speaker.channels).tobytes()
+            self._account(time.perf_counter() - began, xrun)
+        except BaseException as error:  # PortAudio would end the stream and tell nobody
+            self._troubles.put(error)
+            return self._silence
+        return played
+
+    def _picked(self, recorded: bytes) -> Samples:
+        """A column for each channel of the pickup, each contiguous in memory."""
+        samples, step = np.frombuffer(recorded, np.float32), self.mic.channels
+        return np.array([inward.convert(samples[at::step]) for at, inward in self._inward]).T
+
+
+class Bridge:
+    """Carries blocks from one card's thread to another's, whose clock drifts against it.
+
+    It adds or drops sound only when it runs dry or over, and then by a whole cushion, so that the
+    echo's delay moves seldom. Either counts as an xrun.
+    """
+
+    def __init__(self, on_block: Callback, silence: bytes) -> None:
+        self._on_block = on_block
+        self._silence = silence
+        self._blocks: deque[bytes] = deque()
+        self._flowing = False
+        self._xrun = False
+
+    def record(self, recorded: bytes, xrun: bool) -> bytes:
+        missed, self._xrun = self._xrun, False
+        self._blocks.append(self._on_block(recorded, xrun or missed))
+        return b""
+
+    def play(self, _recorded: bytes, xrun: bool) -> bytes:
+        blocks = self._blocks
+        if not self._flowing and len(blocks) <= _CUSHION_BLOCKS:
+            return self._silence
+        if len(blocks) > 3 * _CUSHION_BLOCKS or not self._flowing:
+            xrun = xrun or self._flowing
+            while len(blocks) > _CUSHION_BLOCKS + 1:
+                blocks.popleft()
+        self._flowing = bool(blocks)
+        if xrun or not blocks:
+            self._xrun = True
+        return blocks.popleft() if self._flowing else self._silence

@@ -1,0 +1,1 @@
+"""Voice activity detection that holds while the loudspeaker is playing."""

@@ -1,0 +1,61 @@
+"""The decision that somebody other than the loudspeaker is speaking.
+
+A gated recurrent network of 16 units weighs the evidence; scripts/train/vad.py fits it.
+"""
+
+import math
+from importlib import resources
+
+import numpy as np
+
+from appliance.audio.bands import Powers
+from appliance.audio.vad.features import FrameFeatures
+
+_TO_STAY = 0.7  # of the threshold to rise
+_FAINT_EXPONENT = 0.32  # a threshold of 0.5 becomes 0.8 for what may be the filter's error
+_LEAST_EXCESS_DB = 17.0  # summed over the bands
+_ORDINARY_SURPRISE = 3.0
+_BLOCKS_TO_NOTICE_LOSS = 12  # a voice younger than this was the lost echo itself
+
+
+class VoiceDetector:
+    def __init__(self, threshold: float):
+        self.probability = 0.0
+        self.speaking = False
+        self._threshold = threshold
+        self._voiced = 0
+        with (resources.files(__package__) / "detector.npz").open("rb") as file:
+            self._w = {name: value.astype(np.float32) for name, value in np.load(file).items()}
+        self._state = np.zeros_like(self._w["decide"])
+
+    def step(self, active: FrameFeatures | None) -> bool:
+        if active is None:
+            self.probability, self.speaking = 0.0, False
+            return False
+        self.probability = self._weigh(active.features)
+        self._voiced = self._voiced + 1 if self.speaking else 0
+        if active.lost and self._voiced < _BLOCKS_TO_NOTICE_LOSS:
+            self.speaking = False
+        elif self.speaking:
+            self.speaking = self.probability > _TO_STAY * self._threshold
+        else:
+            needed = self._threshold ** (_FAINT_EXPONENT if active.faint else 1)
+            self.speaking = self.probability > needed and _stands_out(active)
+        return self.speaking
+
+    def _weigh(self, features: Powers) -> float:
+        w, units = self._w, len(self._state)
+        sensed = np.tanh(features.dot(w["sense"]) + w["sense_bias"])
+        entering = sensed.dot(w["enter"]) + w["enter_bias"]
+        recurring = self._state.dot(w["recur"])
+        gates = 0.5 + 0.5 * np.tanh(0.5 * (entering + recurring))
+        update, reset = gates[:units], gates[units:-units]
+        proposal = np.tanh(entering[-units:] + reset * recurring[-units:])
+        self._state += update * (proposal - self._state)
+        return 0.5 + 0.5 * math.tanh(0.5 * (self._state.dot(w["decide"]) + w["decide_bias"][0]))
+
+
+def _stands_out(active: FrameFeatures) -> bool:
+    """Whatever the network makes of a device unlike any it has seen, a voice must be audible."""
+    excess = 10 * np.log10(np.maximum(active.snr / _ORDINARY_SURPRISE, 1))
+    return bool(excess.sum() > _LEAST_EXCESS_DB)

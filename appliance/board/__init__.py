@@ -1,5 +1,0 @@
-"""The button, the mute and the light."""
-
-from appliance.board.controls import Controls
-
-__all__ = ["Controls"]

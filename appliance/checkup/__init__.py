@@ -1,1 +1,0 @@
-"""What `doctor` and `calibrate` find out about this board."""

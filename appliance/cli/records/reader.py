@@ -1,0 +1,140 @@
+"""The operator's view of the records. Reading them never holds up the service."""
+
+import contextlib
+import json
+import math
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from appliance.core.errors import ApplianceError
+from appliance.core.paths import data_folder
+from appliance.core.period import TimeRange
+from appliance.core.terminal import moment, short_id
+from appliance.journal.file import is_damage, read_only_address
+from appliance.service.control.client import is_running
+
+Row = dict[str, Any]
+
+FILE = "records.sqlite"
+SET_ASIDE = "records.damaged-*.sqlite"
+NEWEST_FORMAT = 1
+STATUSES = (
+    *("committed", "frozen", "abandoned", "unknown", "failed"),
+    *("cancelled", "handed over", "open", "running"),
+)
+# Many are deleted in batches, and between two a visitor's commit gets its turn.
+_BATCH, _TURN_SECONDS = 2000, 0.1
+
+# What a stopped service left open is shown as its next start will close it.
+_STATUS = """CASE WHEN status = 'done' THEN 'committed'
+    WHEN status = 'running' AND NOT :running THEN 'unknown'
+    WHEN status = 'open' AND NOT :running THEN 'abandoned' ELSE status END"""
+_LIVE = "(live AND :running)"
+_COLUMNS = f"""id, at, {_STATUS} AS status, form, action, arguments, detail, {_LIVE} AS live,
+    idempotency_key, confirmation, confirmation_heard, reply_number, cut,
+    visitor_said, visitor_heard"""
+_CHOSEN = f"""at >= :since AND at < :until AND (:form IS NULL OR form = :form COLLATE NOCASE)
+    AND (:statuses = '[]' OR {_STATUS} IN (SELECT value FROM json_each(:statuses)))
+    AND (:ids = '[]' OR id IN (SELECT value FROM json_each(:ids)))"""
+
+
+class RecordFilter(NamedTuple):
+    period: TimeRange = TimeRange()
+    statuses: Sequence[str] = ()
+    form: str | None = None
+    ids: Sequence[str] = ()
+
+
+class RecordReader:
+    def __init__(self, database: sqlite3.Connection | None) -> None:
+        self._database = database
+        self._running = is_running()
+
+    def count(self, choice: RecordFilter, only_closed: bool = False) -> int:
+        closed = f"AND NOT {_LIVE}" if only_closed else ""
+        query = f"SELECT count(*) FROM records WHERE {_CHOSEN} {closed}"
+        return sum(row[0] for row in self._query(query, choice))
+
+    def rows(self, choice: RecordFilter, last: int | None = None) -> Iterator[Row]:
+        """Oldest first."""
+        newest = f"SELECT rowid FROM records WHERE {_CHOSEN} ORDER BY at DESC, rowid DESC"
+        query = (
+            f"SELECT {_COLUMNS} FROM records WHERE rowid IN ({newest} LIMIT :last) "
+            "ORDER BY at, rowid"
+        )
+        for found in self._query(query, choice, last=-1 if last is None else last):
+            row = dict(found)
+            lists = {k: json.loads(row[k]) for k in ("arguments", "visitor_said", "visitor_heard")}
+            yield row | lists | {k: bool(row[k]) for k in ("live", "confirmation_heard")}
+
+    def whole_id(self, typed: str) -> str:
+        query = "SELECT id FROM records WHERE :typed IN (id, short_id(id))"
+        found = [row[0] for row in self._query(query, RecordFilter(), typed=typed.lower())]
+        if not found:
+            raise ApplianceError(f"there is no record {typed!r}: `appliance records` lists them")
+        if len(found) > 1:
+            raise ApplianceError(f"{typed} stands for several records: give {' or '.join(found)}")
+        return str(found[0])
+
+    def delete(self, choice: RecordFilter) -> tuple[int, bool]:
+        """Those that are not in use. Gives how many, and whether no trace of them is left."""
+        if self._database is None:
+            return 0, True
+        self._database.execute("PRAGMA secure_delete = ON")
+        some = f"SELECT rowid FROM records WHERE {_CHOSEN} AND NOT {_LIVE} LIMIT {_BATCH}"
+        query, count = f"DELETE FROM records WHERE rowid IN ({some})", 0
+        while deleted := self._database.execute(query, self._values(choice)).rowcount:
+            count += deleted
+            if deleted == _BATCH:
+                time.sleep(_TURN_SECONDS)
+        # The log holds the rows' earlier pages. The service's writes wait meanwhile, so be brief.
+        self._database.execute("PRAGMA busy_timeout = 500")
+        return count, not self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def _query(self, query: str, choice: RecordFilter, **more: object) -> Iterator[sqlite3.Row]:
+        if self._database is not None:
+            yield from self._database.execute(query, self._values(choice) | more)
+
+    def _values(self, choice: RecordFilter) -> dict[str, object]:
+        since, until = choice.period
+        return {
+            "running": self._running,
+            "since": moment(since) if since else "",
+            "until": moment(math.ceil(until)) if math.isfinite(until) else "~",
+            "form": choice.form,
+            "statuses": json.dumps(list(choice.statuses)),
+            "ids": json.dumps(list(choice.ids)),
+        }
+
+
+@contextlib.contextmanager
+def record_book(writable: bool = False) -> Iterator[RecordReader]:
+    """A reader sees the records as they were when it opened them."""
+    path = data_folder().absolute() / FILE
+    if not path.exists():
+        yield RecordReader(None)
+        return
+    try:
+        address = f"{path.as_uri()}?mode=rw" if writable else read_only_address(path)
+        with contextlib.closing(
+            sqlite3.connect(address, uri=True, isolation_level=None)
+        ) as database:
+            database.row_factory = sqlite3.Row
+            database.text_factory = lambda text: text.decode(errors="replace")
+            database.create_function("short_id", 1, short_id)
+            if not writable:
+                database.execute("BEGIN")
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            if version > NEWEST_FORMAT:
+                raise ApplianceError(
+                    f"{path} was written by a later release: upgrade the appliance"
+                )
+            yield RecordReader(database if version else None)
+    except (sqlite3.Error, json.JSONDecodeError) as error:
+        cure = "check the disk" if os.access(path, os.R_OK) else "run this with sudo"
+        if isinstance(error, json.JSONDecodeError) or is_damage(error):
+            cure = "restart the service, which sets a damaged file aside and keeps what it can read"
+        raise ApplianceError(f"cannot use the records in {path} ({error}): {cure}") from None

@@ -1,0 +1,79 @@
+"""Tallies a period of the journal, apart for each set of settings that was in force."""
+
+from collections import defaultdict
+from itertools import takewhile
+from typing import Any
+
+from appliance.cli.report.advice import RULES, Advice
+from appliance.cli.report.counting import KINDS, count_visit
+from appliance.cli.report.figures import figures
+from appliance.cli.report.tally import Tally, together
+from appliance.core.errors import ApplianceError
+from appliance.core.period import TimeRange
+from appliance.journal.entries import FAULTS, Entry
+from appliance.journal.reading import JournalReader, SettingsChange, Summary
+
+_STRAIGHT_BACK = 20  # seconds
+
+
+class Survey:
+    def __init__(self, journal: JournalReader, period: TimeRange) -> None:
+        self._journal, self._period = journal, period
+        self._tallies: defaultdict[int, Tally] = defaultdict(Tally)
+        self._settings: dict[int, dict[str, Any]] = {}
+        self._dropped_at = 0.0
+        for visit in journal.begun_in(period):
+            self._count(visit, journal.entries(visit.id, (*KINDS, "xrun")))
+
+    def figures(self) -> dict[str, Any]:
+        found = figures(together(self._tallies.values()))
+        found["counts"] |= {
+            "xruns": self._journal.count_news(self._period, "xrun"),
+            "faults": sum(self._journal.count_news(self._period, kind) for kind in FAULTS),
+        }
+        return found
+
+    def advice(self) -> list[Advice]:
+        """On the settings that were in force at the period's end."""
+        changes = self._journal.changes(self._period)
+        last = max([*self._tallies, *(change.id for change in changes)], default=0)
+        now = self._journal.settings(last)
+        found: dict[str, Advice] = {}
+        for rule, keys in RULES if self._tallies else ():
+            for advice in rule(self._since_change(now, keys), now):
+                found.setdefault(advice.key, advice)
+        return list(found.values())
+
+    def either_side(self) -> tuple[dict[str, Any], dict[str, Any], SettingsChange]:
+        """The figures under the last settings that had visitors, and under those before."""
+        visited = sorted(
+            number for number, tally in self._tallies.items() if tally.counts["visits"]
+        )
+        if len(visited) < 2:
+            raise ApplianceError(
+                "no change of settings in this period has visits both before and after it: "
+                "wait for more, widen it with --since, or give --compare a time"
+            )
+        before, after = visited[-2:]
+        change = self._journal.change(before, after)
+        return figures(self._tallies[before]), figures(self._tallies[after]), change
+
+    def _since_change(self, now: dict[str, Any], keys: tuple[str, ...]) -> Tally:
+        def alike(number: int) -> bool:
+            then = self._settings[number]
+            return all(then.get(key) == now[key] for key in now if key.startswith(keys))
+
+        latest_first = sorted(self._tallies, reverse=True)
+        return together(self._tallies[number] for number in takewhile(alike, latest_first))
+
+    def _count(self, visit: Summary, entries: list[Entry]) -> None:
+        if visit.settings not in self._settings:
+            self._settings[visit.settings] = self._journal.settings(visit.settings)
+        tally = self._tallies[visit.settings]
+        count_visit(tally, entries, self._settings[visit.settings])
+        tally.counts["xruns"] += sum(e.facts["count"] for e in entries if e.kind == "xrun")
+        if visit.turns:
+            tally.counts["begun again"] += 0 <= visit.time - self._dropped_at < _STRAIGHT_BACK
+            said_goodbye = any(entry.facts.get("route") == "goodbye" for entry in entries)
+            dropped = "abandoned" in visit.outcomes and not said_goodbye
+            self._dropped_at = visit.time + visit.seconds if dropped else 0.0

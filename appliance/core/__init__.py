@@ -1,0 +1,1 @@
+"""What every part needs: errors, paths, files, clocks, sound, the rings and the events."""

@@ -1,0 +1,63 @@
+"""Reads and replaces the text files that the operator writes."""
+
+import codecs
+import math
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from appliance.core.errors import ApplianceError
+
+
+def read_bytes(path: Path, largest_mb: int, if_larger: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(largest_mb * 1_000_000 + 1)
+    except OSError as error:
+        raise ApplianceError(f"{path}: {error.strerror}: name a readable file") from None
+    if len(content) > largest_mb * 1_000_000:
+        raise ApplianceError(f"{path} is over the limit of {largest_mb} MB: {if_larger}")
+    return content
+
+
+def text_of(content: bytes, path: Path) -> str:
+    """Takes UTF-8, and what Windows calls Unicode and ANSI."""
+    readings = from_bytes(content, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    # Bytes are never valid UTF-8 by chance, however odd their text looks.
+    reading = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    if reading is None or "\0" in str(reading):
+        raise ApplianceError(f"{path} is not text: save it as UTF-8")
+    return str(reading)
+
+
+def saved_like(original: bytes, text: str) -> bytes:
+    """UTF-8, with the original's line ends and byte order mark. The text has Unix line ends."""
+    if 2 * original.count(b"\r") > original.count(b"\n"):
+        text = text.replace("\n", "\r\n")
+    marks = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    return text.encode("utf-8-sig" if original.startswith(marks) else "utf-8")
+
+
+def replace(path: Path, content: bytes) -> None:
+    """A power cut leaves the old file or the new. Owner, mode and a link to it stay as they are."""
+    target = path.resolve()
+    try:
+        target.open("r+b").close()  # renaming would get round a file that was made read-only
+        with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as scratch:
+            draft = Path(scratch, target.name)
+            with draft.open("wb") as file:
+                os.chown(draft, target.stat().st_uid, target.stat().st_gid)
+                shutil.copystat(target, draft)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        folder = os.open(target.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
+    except OSError as error:
+        cure = "run this with sudo" if isinstance(error, PermissionError) else "check the disk"
+        raise ApplianceError(f"cannot replace {path} ({error.strerror}): {cure}") from None

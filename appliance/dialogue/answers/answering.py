@@ -1,0 +1,179 @@
+"""Finds what a turn asks for, on its own or as a follow-up, and gives the operator's answer."""
+
+import re
+from collections.abc import Sequence
+
+from appliance.dialogue.answers.topics import Candidate, Topic, Topics
+from appliance.dialogue.answers.triggers import evidence, may_take
+from appliance.dialogue.forms.advancing import resume
+from appliance.dialogue.move import Move
+from appliance.dialogue.skills import timers
+from appliance.dialogue.state import Question, Waiting
+from appliance.language.en.phrases import (
+    REQUESTING,
+)
+from appliance.language.en.slots.meant import wishes
+from appliance.language.en.specifics import specifics, without
+from appliance.language.en.spoken import spoken_date, spoken_time
+from appliance.language.en.text import content_words, normalise, search, words
+from appliance.language.en.values import picks
+from appliance.language.parse import ASKING, Act, Clause, Parse, Scope
+from appliance.settings.agent import Answer
+from appliance.settings.template import PLACE, fill
+
+_FOLLOWS = (
+    r"^(?:\W*\b(?:and|no|nope|sorry|but|okay|ok|oh|wait|actually|thanks|so|um|uh|or|"
+    r"i meant?|i said|(?:what|how) about)\b)*\W*"
+)
+_SENTENCE = (
+    r"^(?:wh(?:at|en|ere|ich|o|y)|how|is|are|do|does|did|will|have|can|could|i|we|book|make|set)\b"
+)
+_CHATTER = frozenset({Act.ASIDE, Act.GREETING, Act.THANKS, Act.REACTION, Act.GOODBYE, Act.WAIT})
+
+
+def find(move: Move, parse: Parse) -> tuple[list[Topic], str]:
+    """None, one or two topics, and the whole question that they were matched with."""
+    topics, today, text = move.knowledge.topics, move.now.date(), parse.text
+    if topics is None:
+        return [], text
+    question = move.visit.question
+    offered = question.options if question and question.kind == "which answer" else ()
+    chosen = [topic for topic in topics.all if _key(topic) in offered] if offered else []
+    chosen.sort(key=lambda topic: offered.index(_key(topic)))
+    if chosen and (pick := _picked(text, chosen)):
+        return [pick], pick.ask[0]
+    ranked, whole = _follow_up(move, parse, bool(offered))
+    if ranked is None:
+        ranked, whole = _rank(move, topics, parse)
+    return [candidate.topic for candidate in topics.best(ranked, whole, today)], whole
+
+
+def _rank(move: Move, topics: Topics, parse: Parse) -> tuple[list[Candidate], str]:
+    """Chatter is left out, unless the rest says too little: "my dog's with me, is that okay?"."""
+    if topics.is_verbatim(parse.text):
+        return topics.rank(parse.text, move.now.date()), parse.text
+    bonus = {form.name: evidence(move, parse, form) for form in move.settings.forms}
+    ranked, text = [], parse.text
+    for part in _parts(parse):
+        ranked = topics.rank(part.text, move.now.date(), bonus)
+        if ranked := [candidate for candidate in ranked if may_take(move, candidate.topic, part)]:
+            return ranked, part.text
+    return ranked, text
+
+
+def _parts(parse: Parse) -> list[Parse]:
+    """What to match, in turn. A request goes before a question that is asked beside it."""
+    wished = wishes(parse)
+    asked = parse.keeping([*wished, *parse.of(*ASKING, Act.PERSON, Act.CANCEL)])
+    told = parse.keeping([c for c in parse.clauses if c.act not in _CHATTER or c in wished])
+    parts = [parse.keeping(wished)] if wished and parse.has(Act.QUESTION) else []
+    parts += [asked, told] if len(content_words(asked.text)) > 1 else [told, asked]
+    if len(content_words(told.text)) < 3:
+        parts.append(parse)
+    return list(
+        {part.text: part for part in parts if content_words(part.text) or part is parse}.values()
+    )
+
+
+def _picked(text: str, offered: Sequence[Topic]) -> Topic | None:
+    index = picks.by_place(normalise(text), len(offered))
+    if index is None:
+        index = picks.by_description(text, [f"{_label(t)} {' '.join(t.ask)}" for t in offered])
+    return None if index is None else offered[index]
+
+
+def _follow_up(move: Move, parse: Parse, offered: bool) -> tuple[list[Candidate] | None, str]:
+    """Match "and on Sunday?" together with the question before it."""
+    topics, today, earlier = move.knowledge.topics, move.now.date(), move.visit.last_asked
+    text = parse.text
+    fragment = re.sub(_FOLLOWS, "", text, flags=re.IGNORECASE)
+    marked = bool(words(text[: len(text) - len(fragment)])) or offered
+    fragment = re.sub(r"(?i)^not [\w ]+,|,? not [\w ]+|^not \w+day\b", "", fragment)
+    if not topics or not earlier or len(words(fragment)) > 5 or topics.is_verbatim(text):
+        return None, text
+    if search(_SENTENCE, fragment):
+        return None, text
+    named = specifics(f"of {fragment.lower() if fragment == text else fragment}", today)
+    if named and len(content_words(without(f"of {fragment}", named))) <= marked:
+        whole = f"{without(earlier, named).rstrip('?.')} {fragment}"
+        return [c for c in topics.rank(whole, today) if may_take(move, c.topic, parse)], whole
+    if not marked or not content_words(fragment):
+        return None, text
+    # The earlier words alone would bring the earlier answer back: the new ones must add something.
+    whole = f"{earlier.rstrip('?.')} {fragment}"
+    before = {c.index: c.score for c in topics.rank(f"so {earlier}", today)}
+    helped = [
+        c
+        for c in topics.rank(whole, today)
+        if c.score > before.get(c.index, 0) + 0.03
+        and _key(c.topic) != move.visit.last_answer
+        and may_take(move, c.topic, parse)
+    ]
+    return (helped, whole) if helped else (None, text)
+
+
+def _key(topic: Topic) -> str:
+    """Finds it again even if the answers are reloaded meanwhile."""
+    return f"{topic.ask[0]} {topic.say}" if isinstance(topic, Answer) else topic.name
+
+
+def _label(topic: Topic) -> str:
+    return (isinstance(topic, Answer) and topic.topic) or topic.ask[0].rstrip("?.")
+
+
+def ask_which(move: Move, about: str, first: Topic, second: Topic) -> None:
+    text = fill(move.wording.which_answer, first=_label(first), second=_label(second))
+    move.account(route="which")
+    move.ask(Question("which answer", text, options=(_key(first), _key(second)), about=about))
+
+
+def note_nearest(move: Move, text: str) -> None:
+    """It tells the operator whether an answer is missing, or only a wording."""
+    if move.knowledge.topics is not None:
+        nearest = move.knowledge.topics.nearest(text)
+        move.account(topic=_label(nearest.topic), score=round(nearest.score, 2))
+
+
+def worded(move: Move, answer: Answer, **more: str) -> str:
+    values = _moment(move) | more
+    return PLACE.sub(lambda place: values.get(place[1], place[0]), answer.say)
+
+
+def _moment(move: Move) -> dict[str, str]:
+    today = move.now.date()
+    return {"time": spoken_time(f"{move.now:%H:%M}"), "date": spoken_date(today, today)}
+
+
+def give(move: Move, answer: Answer) -> None:
+    numbers = (number for number, own in enumerate(move.settings.answers, 1) if own is answer)
+    move.account(route="answer", topic=_label(answer), answer=next(numbers, None))
+    move.note(last_answer=_key(answer))
+    move.guarded = answer.guarded
+    action = move.settings.actions.get(answer.action or "")
+    if action and action.timer:
+        move.say(worded(move, answer, result=timers.operate(move, action.timer, {})))
+    elif answer.action:
+        request = move.request(answer.action, {"text": move.parse.text})
+        waiting = Waiting(request, "say", answer.say, _moment(move), guarded=answer.guarded)
+        return move.wait_for(waiting)
+    else:
+        move.say(worded(move, answer))
+    return resume(move)
+
+
+def answer_by_the_way(move: Move, parse: Parse) -> None:
+    """A question beside a request: "a latte, and where are the toilets?"."""
+    asked = parse.keeping([c for c in parse.of(Act.QUESTION) if not _is_idle(c)])
+    if not asked.clauses or not wishes(parse):
+        return
+    topics, _ = find(move, asked)
+    if len(topics) == 1 and isinstance(topics[0], Answer) and not topics[0].action:
+        move.say(worded(move, topics[0]))
+    elif asked.scope is not Scope.GENERAL and move.form not in topics:
+        move.say(move.wording.dont_know)
+
+
+def _is_idle(question: Clause) -> bool:
+    """As "is that possible?" is."""
+    telling = [word for word in content_words(question.text) if word not in REQUESTING]
+    return not telling and not search(r"\bhow (?:much|long)|\bwh(?:en|ere)\b", question.text)

@@ -1,0 +1,162 @@
+"""Whether a turn may set a form or an action going. To be like its wordings is not enough."""
+
+import re
+from itertools import pairwise
+
+from appliance.dialogue.answers.topics import Topic
+from appliance.dialogue.move import Move
+from appliance.dialogue.skills import timer_turns
+from appliance.dialogue.state import Draft
+from appliance.language.en.phrases import (
+    ALARMING,
+    ALLERGIES,
+    ALTERING,
+    CREATING,
+    EXISTING,
+    NEGATING,
+    OPPOSITES,
+    RESTRICTING,
+    SAFETY,
+)
+from appliance.language.en.slots.leftovers import DEFERRING, foreign_words
+from appliance.language.en.slots.meant import meant, wishes
+from appliance.language.en.slots.understanding import Given
+from appliance.language.en.text import content_words, first_words, normalise, search, words
+from appliance.language.parse import ASKING, Act, Parse, Scope
+from appliance.settings.agent import Answer
+from appliance.settings.forms import Form
+
+_ALREADY_MADE = (
+    r"(?<!can )(?<!may )(?<!could )\b(?:i|we)(?:'?ve)? (?:already )?(?:have|had|got|made) an? "
+    r"(?:\S+ ){0,2}(?:booking|reservation|order)|\b(?:booked|ordered|reserved)\b"
+)
+_FAINT_ALARM = 0.12
+_EVIDENCE = {"choice": 0.3, "date": 0.1, "time": 0.14, "number": 0.2, "duration": 0.12}
+
+
+def may_take(move: Move, topic: Topic, parse: Parse) -> bool:
+    """Only a wish sets something going, unless the operator's own wordings are no wishes."""
+    action = move.settings.actions.get(topic.action or "")
+    if action and action.timer:
+        return action.timer == "list" or timer_turns.is_meant(move, action.timer, topic, parse)
+    if isinstance(topic, Answer) and (not action or action.effect == "read-only"):
+        misfits = _asks_time_elsewhere(parse, topic) or _is_unsafe(parse, topic)
+        return not (misfits or _is_false_alarm(move, parse, topic))
+    if _is_opposite(parse, topic) or (isinstance(topic, Answer) and _is_for_later(parse, topic)):
+        return False
+    if isinstance(topic, Form) and _names_one_made(move, topic, parse):
+        return False
+    if wishes(parse) or parse.has(*opening_acts(move, topic, parse)):
+        return not _declines(parse, topic)
+    return isinstance(topic, Form) and _is_enquiry(move, topic, parse)
+
+
+def _names_one_made(move: Move, form: Form, parse: Parse) -> bool:
+    """In "I've already booked, the name is Hill", the name is that of the booking that exists."""
+    whole = move.parse
+    if not any(search(_ALREADY_MADE, clause.text) for clause in whole.of(Act.REPORT)):
+        return False
+    understood = meant(parse, move.context(draft=Draft("", form.name)))
+    only_who = all(given.slot.type in ("name", "digits") for given in understood.given)
+    return only_who and not understood.rest and not opening_acts(move, form, whole)
+
+
+def _is_enquiry(move: Move, form: Form, parse: Parse) -> bool:
+    """ "Do you have a table?" begins a booking, where "do you have mocha?" orders nothing."""
+    understood = meant(parse, move.context(draft=Draft("", form.name)))
+    choosing = any(slot.type == "choice" and slot.required for slot in form.slots[:1])
+    proposes = parse.has(Act.AVAILABILITY) and (understood.has_values or not choosing)
+    worded_so = Act.QUESTION in move.knowledge.acts_of(form) and parse.has(*ASKING)
+    return proposes or worded_so or (form.cancels and parse.has(Act.CANCEL))
+
+
+def opening_acts(move: Move, topic: Topic, parse: Parse) -> frozenset[Act]:
+    """Beside wishes. "I have a meeting" signs a visitor in; "I have a table booked" books none."""
+    action, worded = move.settings.actions.get(topic.action or ""), " ".join(topic.ask)
+    acts = move.knowledge.acts_of(topic)
+    if action and action.effect == "read-only" and not action.timer:
+        return ASKING | {Act.REPORT}
+    if isinstance(topic, Answer):
+        return acts & (ASKING | {Act.REPORT, Act.ASIDE})
+    existing = EXISTING.found_in(f"{topic.name} {worded}") or acts & {Act.REPORT, Act.ASIDE}
+    made = any(CREATING.found_in(text) and not EXISTING.found_in(text) for text in topic.ask)
+    if not existing or search(_ALREADY_MADE if made else r"\balready \w+ed (?:in|out)", parse.text):
+        return frozenset()
+    return frozenset({Act.REPORT} if wishes(parse) else {Act.REPORT, Act.ASIDE})
+
+
+def _asks_time_elsewhere(parse: Parse, answer: Answer) -> bool:
+    """The clock is not that of Tokyo, unless the operator says so."""
+    place = search(r"\btime\b.* in (?:the )?(\w+)", parse.text) if "{time}" in answer.say else None
+    return bool(place and content_words(place[1]) and not search(place[1], " ".join(answer.ask)))
+
+
+def _is_unsafe(parse: Parse, answer: Answer) -> bool:
+    """Where the aspirin is kept answers neither "is aspirin safe?" nor "I'm allergic to it"."""
+    worried = parse.scope is Scope.HEALTH and SAFETY.found_in(parse.text)
+    if not (worried or parse.does(Act.RESTRICTION)):
+        return False
+    worded = " ".join(answer.ask)
+    return not any(listed.found_in(worded) for listed in (SAFETY, ALLERGIES, RESTRICTING))
+
+
+def _is_opposite(parse: Parse, topic: Topic) -> bool:
+    """ "Sign out" means almost the same as "sign in", to a sentence encoder."""
+    choices = [c for slot in topic.slots for c in slot.choices] if isinstance(topic, Form) else []
+    own, said = words(" ".join((*topic.ask, *choices))), words(parse.text)
+    pairs = [pair.split() for pair in OPPOSITES.all]
+    for one, other in (*pairs, *map(reversed, pairs)):
+        if other in said and other not in own and one in own and one not in said:
+            verbs = {verb for verb, particle in pairwise(own) if particle == one}
+            usual = 2 * own.count(one) >= len(topic.ask)
+            if usual or verbs.intersection(said[: said.index(other)][-2:]):
+                return True
+    return False
+
+
+def _is_for_later(parse: Parse, answer: Answer) -> bool:
+    """An answer's action runs at once."""
+    said, worded = normalise(parse.text), normalise(" ".join(answer.ask))
+    later = rf"{DEFERRING}|\b(?:in|at) (?:\d|an? (?:hour|minute)|half)|\b(?:later|tomorrow|tonight)"
+    return bool(search(later, said)) and not search(later, worded)
+
+
+def _is_false_alarm(move: Move, parse: Parse, answer: Answer) -> bool:
+    """The answer to "there's a fire" is none to "is there a fire drill?"."""
+    if parse.sure_of(Act.EMERGENCY, _FAINT_ALARM) or not ALARMING.found_in(" ".join(answer.ask)):
+        return False
+    return all(move.knowledge.parse_wording(wording).has(Act.EMERGENCY) for wording in answer.ask)
+
+
+def _declines(parse: Parse, topic: Topic) -> bool:
+    """As in "I don't want to book"."""
+    if any(NEGATING.found_in(wording) for wording in topic.ask):
+        return False
+    verbs = "|".join(map(re.escape, ("want", "need", *first_words(topic.ask))))
+    refusal = rf"^\W*(?:\w+,? )?(?:i |we )?(?:don'?t|do not) (?:{verbs})\b"
+    return bool(wishes(parse)) and all(search(refusal, clause.text) for clause in wishes(parse))
+
+
+def _weight(given: Given) -> float:
+    slot = given.slot
+    listed = given.options and (slot.choices or slot.choices_file)
+    return _EVIDENCE.get("choice" if listed else slot.type, 0.08) * (1 if slot.required else 0.6)
+
+
+def evidence(move: Move, parse: Parse, form: Form) -> float:
+    """A wish that is full of a form's values is likely to be asking for that form."""
+    context = move.context(draft=Draft("", form.name))
+    understood = meant(parse, context, opening_acts(move, form, parse) - {Act.ASIDE})
+    slots = [given.slot for given in understood.given if given.options or given.impossible]
+    # Words that the form has no use for speak against it.
+    foreign = foreign_words(understood.rest, form)
+    if any(word in ALTERING for word in foreign):
+        return -0.3
+    if not slots:
+        return 0
+    weight = sum(_weight(given) for given in understood.given if given.slot in slots)
+    own = len(understood.rest) - len(foreign)
+    left = sum(len(content_words(phrase)) for phrase in understood.leftovers)
+    if min(left, len(foreign)) < 2 * own + any(slot.required for slot in slots):
+        weight += 0.3
+    return weight / (1 + min(left, len(foreign)) / 4)

@@ -1,0 +1,1 @@
+"""Slot filling: a draft is filled, read back and committed."""

@@ -1,0 +1,50 @@
+"""Finds what is valid in an agent's files and yet will not work well."""
+
+import os
+import shutil
+
+from appliance.core.errors import ApplianceError
+from appliance.dialogue.loading.library import Library, read_menu
+from appliance.dialogue.loading.tables import read_answers
+from appliance.models import locate
+from appliance.settings import Settings
+
+MOST_PAIRS = 20
+
+
+def warnings(settings: Settings) -> list[str]:
+    """Raises ApplianceError for a faulty CSV file."""
+    found = [*_empty_files(settings), *_missing_parts(settings)]
+    if not settings.matches_meaning:
+        return found
+    try:
+        locate("minilm")
+    except ApplianceError:
+        return [*found, "the answers were not compared, because minilm is not fetched yet"]
+    topics = Library(settings).knowledge().topics
+    twins = topics.twins() if topics else []
+    found += [
+        f'"{first.ask[0]}" and "{second.ask[0]}" cannot be told apart: reword or merge them'
+        for first, second in twins[:MOST_PAIRS]
+    ]
+    if len(twins) > MOST_PAIRS:
+        found.append(f"{len(twins) - MOST_PAIRS} more pairs cannot be told apart")
+    return found
+
+
+def _empty_files(settings: Settings) -> list[str]:
+    slots = [slot for form in settings.forms for slot in form.slots if slot.choices_file]
+    empty = [slot.choices_file for slot in slots if not read_menu(slot).values]
+    if settings.agent.answers_file and not read_answers(settings.agent.answers_file):
+        empty.append(settings.agent.answers_file)
+    return [f"{path} has no rows under its headings" for path in empty]
+
+
+def _missing_parts(settings: Settings) -> list[str]:
+    found = []
+    for name, action in settings.actions.items():
+        if action.command and not shutil.which(action.command[0]):
+            found.append(f"[action.{name}]: {action.command[0]} is missing or not executable")
+        if action.token_file and not os.access(action.token_file, os.R_OK):
+            found.append(f"[action.{name}]: {action.token_file} cannot be read")
+    return found

@@ -1,0 +1,1 @@
+"""What every agent can do beside its answers and forms."""

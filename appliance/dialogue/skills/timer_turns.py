@@ -1,0 +1,158 @@
+"""What a turn says about the timers. They have no read-back, so a question must change none."""
+
+import re
+
+from appliance.dialogue.move import Move
+from appliance.dialogue.protocol import Timer
+from appliance.dialogue.skills import timers
+from appliance.language.en.phrases import (
+    BRIEFLY,
+    CANCELLING,
+    EVERYTHING,
+    NEGATING,
+    PAUSING,
+    REQUESTING,
+    SPARING,
+    TIMER,
+)
+from appliance.language.en.slots.meant import wishes
+from appliance.language.en.slots.mentions import CORRECTING
+from appliance.language.en.text import (
+    FUNCTION_WORDS,
+    blank,
+    content_words,
+    first_words,
+    normalise,
+    search,
+    words,
+)
+from appliance.language.en.values.durations import find_durations
+from appliance.language.en.values.timer_changes import find_change
+from appliance.language.parse import ASKING, Act, Parse
+from appliance.settings.agent import Answer
+from appliance.settings.forms import Form
+from appliance.settings.template import fill
+
+_LATER = r"\btimer,? (?:when|once|after|if|in \d|in an? )"
+_KEEPING = r"\b(?:don'?t|do not|never) (?!need|want|mind|let)"
+
+
+def is_meant(move: Move, operation: str, topic: Form | Answer, parse: Parse) -> bool:
+    """Timers are worked with no read-back, so the wish must say in so many words what it wants."""
+    wished = normalise(parse.keeping([*wishes(parse), *parse.of(Act.CANCEL)]).text)
+    verbs = first_words(topic.ask) - FUNCTION_WORDS
+    cancels = CANCELLING.found_in(wished) and not search(r"\b(?:go(?:es)?|set \w+) off\b", wished)
+    if _pauses(wished) or search(_KEEPING, wished):
+        return False
+    if operation == "cancel":
+        known = {*words(" ".join((*topic.ask, *(t.name for t in move.state.timers))))}
+        others = [w for w in content_words(wished) if w not in known and w not in REQUESTING]
+        elsewhere = not TIMER.found_in(wished) and not all(w in CANCELLING for w in others)
+        return not elsewhere and (cancels or bool(verbs.intersection(words(wished)[:3])))
+    return bool(wished) and not (cancels and not verbs.intersection(words(wished)))
+
+
+def _spares_one(wished: str) -> bool:
+    """In "cancel all but the pasta timer", the one that is named is to be kept."""
+    return SPARING.found_in(re.sub(r"(?i)^\W*but\b", "", wished))
+
+
+def _names_nothing_else(wished: str) -> bool:
+    """As "pause it" and "hold the ten minute one" do."""
+    return bool(find_durations(wished)) or PAUSING.make_up(" ".join(content_words(wished)))
+
+
+def _pauses(wished: str) -> bool:
+    """Or asks for something else that a timer cannot do: to stop for a while, or later."""
+    qualified = BRIEFLY.found_in(wished) or search(_LATER, wished)
+    return PAUSING.found_in(wished) or bool(CANCELLING.found_in(wished) and qualified)
+
+
+def take_turn(move: Move, operators_own: bool) -> bool:
+    """Takes what is said about a timer that is already running."""
+    if not any(action.timer for action in move.settings.actions.values()):
+        return False
+    timer, choosing, running = move.visit.timer_set, move.visit.choosing_timer, move.state.timers
+    move.note(timer_set=None, choosing_timer=False)
+    parse, text = move.parse, normalise(move.parse.text)
+    if choosing and not parse.has(*ASKING) and (meant := _chosen(move, text)):
+        move.say(timers.cancel(move, meant))
+    elif timer and timer in running and parse.does(Act.CANCEL):
+        move.say(timers.cancel(move, [timer]))
+    elif timer and timer in running and wishes(parse) and (seconds := _corrected(timer, text)):
+        timers.keep(move, [other for other in running if other != timer])
+        move.say(timers.start(move, timer.name, seconds))
+        move.account(corrected=("timer",))
+    elif not operators_own and (said := _about_running(move, text, timer)):
+        move.say(said)
+    else:
+        return False
+    move.account(route="timer")
+    return True
+
+
+def _about_running(move: Move, text: str, latest: Timer | None) -> str:
+    """A question, or a change short of cancelling. Empty for anything else."""
+    parse, running = move.parse, move.state.timers
+    named = [
+        timer for timer in running if timer.name and search(rf"\b{re.escape(timer.name)}", text)
+    ]
+    wished = normalise(parse.keeping(wishes(parse)).text)
+    change = find_change(wished)
+    spoken_of = TIMER.found_in(text) or (_pauses(wished) and _names_nothing_else(wished))
+    if not running and not wished and search(r"\b(?:the|my|any) (?:\w+ )?timer", text):
+        return fill(move.wording.no_timer) if parse.has(*ASKING) else ""
+    if not running or not (spoken_of or named or (change and not change.other_words)):
+        return ""
+    lengths = {length.options[0] for length in find_durations(text) if length.options}
+    meant = named or [timer for timer in running if timer.seconds in lengths and not change]
+    meant = meant or [t for t in running if change and change.of == t.seconds]
+    keeps = search(_KEEPING, wished)
+    if not wished or (keeps and not change):  # "don't cancel it"
+        asks = parse.has(*ASKING) and (spoken_of or search(r"\b(?:long|left)\b", text))
+        told = (timers.time_left(move, timer) for timer in meant or running)
+        return " ".join(told) if asks or keeps else ""
+    if _pauses(wished):
+        return move.wording.timer_fixed
+    if not change and CANCELLING.found_in(wished) and _spares_one(wished):
+        move.note(choosing_timer=True)
+        told = (timers.time_left(move, timer) for timer in running)
+        return " ".join((*told, move.wording.which_timer))
+    if not change:
+        return ""
+    if not meant and not change.other_words:
+        meant = [latest] if latest in running and latest else list(running)
+    if len(meant) != 1:
+        told = (timers.time_left(move, timer) for timer in running)
+        return " ".join((*told, move.wording.name_timer))
+    return timers.retime(move, meant[0], change)
+
+
+def _chosen(move: Move, text: str) -> list[Timer]:
+    said = {word.removesuffix("s") for word in content_words(text)} - {"cancel", "stop", "timer"}
+    if NEGATING.found_in(text):
+        return []
+    if said <= {"both"} and EVERYTHING.found_in(text):
+        return list(move.state.timers)
+    meant = []
+    for timer in move.state.timers:
+        label = {word.removesuffix("s") for word in words(timers.label_of(timer, move))}
+        if said & label and said <= label | {"1"}:
+            meant.append(timer)
+    return meant if len(meant) == 1 else []
+
+
+def _corrected(timer: Timer, text: str) -> int:
+    """The new length, or 0. A bare number keeps the unit."""
+    if not search(CORRECTING, text):
+        return 0
+    lengths = [f for f in find_durations(text) if not search(r"\bnot $", text[: f.start])]
+    rest = text
+    for length in find_durations(text):
+        rest = blank(rest, length.start, length.end)
+    others = [word for word in content_words(rest) if word not in ("change", "timer")]
+    if len(lengths) == 1 and len(lengths[0].options) == 1 and not others:
+        return int(lengths[0].options[0])
+    if not lengths and len(others) == 1 and others[0].isdecimal() and not search("not", rest):
+        return int(others[0]) * next(u for u in (3600, 60, 1) if timer.seconds % u == 0)
+    return 0

@@ -1,1 +1,0 @@
-"""Shows and changes the settings file, for `appliance config` and `appliance models switch`."""

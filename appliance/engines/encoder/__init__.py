@@ -1,0 +1,1 @@
+"""The sentence encoder, and the tagger of dialogue acts on top of it."""

@@ -1,0 +1,158 @@
+"""A GGUF model and its attention cache, on llama.cpp's own interface.
+
+llama-cpp-python's `Llama` class cannot stop in the middle of a prompt, and keeps a large table of
+scores that nothing here needs.
+"""
+
+import ctypes
+import logging
+import os
+import time
+import weakref
+from collections.abc import Generator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from appliance.core.errors import ApplianceError
+
+# OpenMP reads this as it is loaded. Its threads meet hundreds of times for each token: sleeping
+# every time is slow, and the default spin takes the core from the thread that is being waited for.
+os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
+import llama_cpp
+
+logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
+
+SLICE = 4  # tokens read between chances to cancel; the fast kernels take them in fours
+_LAST_SLICE = 6  # a step of its own for a token or two would go through all the weights again
+_MARKUP = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+
+
+def _threads_to_use(most: int) -> int:
+    """As many as there are cores that nothing else wants just now.
+
+    Two threads that share a core with another engine are several times slower than one alone.
+    """
+    cores = len(os.sched_getaffinity(0))
+    for pause in (0, 0.0004, 0.0006):  # whoever was woken by the last token is soon done with it
+        time.sleep(pause)
+        others = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[0]) - 1
+        if cores - others >= min(most, cores):
+            break
+    return max(1, min(most, cores, cores - others))
+
+
+class LlamaModel:
+    def __init__(self, path: Path) -> None:
+        llama_cpp.llama_backend_init()
+        options = llama_cpp.llama_model_default_params()
+        options.n_gpu_layers = 0
+        # The weights are rearranged as they load, so a mapped file would be resident twice.
+        options.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE
+        handle = llama_cpp.llama_model_load_from_file(os.fsencode(path), options)
+        if not handle:
+            raise ApplianceError(
+                f"{path} is damaged or is not a GGUF model: run `appliance models fetch`, "
+                "or correct [llm] model"
+            )
+        weakref.finalize(self, llama_cpp.llama_model_free, handle).atexit = False
+        vocabulary = llama_cpp.llama_model_get_vocab(handle)
+        assert vocabulary
+        self.handle, self._vocabulary = handle, vocabulary
+        self.size = llama_cpp.llama_vocab_n_tokens(vocabulary)
+        self.longest_context = llama_cpp.llama_model_n_ctx_train(handle)
+        self.template = (llama_cpp.llama_model_chat_template(handle, None) or b"").decode()
+        self.adds_start = llama_cpp.llama_vocab_get_add_bos(vocabulary)
+        self.start_text = self._text(llama_cpp.llama_vocab_bos(vocabulary))
+        self.end_text = self._text(llama_cpp.llama_vocab_eos(vocabulary))
+        self.markup = {
+            token: text
+            for token in range(self.size)
+            if llama_cpp.llama_vocab_get_attr(vocabulary, token) & _MARKUP
+            and (text := self._text(token)).strip()
+        }
+
+    def _text(self, token: int) -> str:
+        return self.piece(token).decode(errors="replace") if token >= 0 else ""
+
+    def piece(self, token: int) -> bytes:
+        buffer = ctypes.create_string_buffer(512)
+        size = llama_cpp.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        return buffer.raw[: max(size, 0)]
+
+    def ends_reply(self, token: int) -> bool:
+        return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))
+
+    def tokenise(self, text: str) -> list[int]:
+        data = text.encode(errors="replace")
+        tokens = (llama_cpp.llama_token * (len(data) + 2))()
+        count = llama_cpp.llama_tokenize(
+            self._vocabulary, data, len(data), tokens, len(tokens), False, True
+        )
+        return list(tokens[:count])
+
+
+class LlamaContext:
+    """`tokens` is always exactly what the cache holds, wherever a job was cancelled."""
+
+    def __init__(self, model: LlamaModel, size: int, threads: int) -> None:
+        options = llama_cpp.llama_context_default_params()
+        options.n_ctx = size
+        options.n_batch = options.n_ubatch = _LAST_SLICE
+        options.n_threads = options.n_threads_batch = threads
+        options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        handle = llama_cpp.llama_init_from_model(model.handle, options)
+        if not handle:
+            raise ApplianceError("no memory for the language model: lower [llm] history_tokens")
+        self._model, self._handle, self._threads = model, handle, threads
+        self._batch = llama_cpp.llama_batch_init(_LAST_SLICE, 0, 1)
+        weakref.finalize(self, llama_cpp.llama_free, handle).atexit = False
+        weakref.finalize(self, llama_cpp.llama_batch_free, self._batch).atexit = False
+        self.size = size
+        self.tokens: list[int] = []
+
+    def read(self, tokens: Sequence[int], predict: bool) -> Generator[None, None, None]:
+        """Make the cache hold `tokens`, reading only what it lacks."""
+        known = 0
+        for old, new in zip(self.tokens, tokens[:-1] if predict else tokens, strict=False):
+            if old != new:
+                break
+            known += 1
+        self._forget_after(known)
+        while rest := tokens[len(self.tokens) :]:
+            if len(rest) <= _LAST_SLICE:
+                self.append(rest, predict)
+                return
+            self.append(rest[:SLICE], predict=False)
+            yield
+
+    def _forget_after(self, count: int) -> None:
+        memory = llama_cpp.llama_get_memory(self._handle)
+        assert memory
+        if count < len(self.tokens) and not llama_cpp.llama_memory_seq_rm(memory, 0, count, -1):
+            llama_cpp.llama_memory_clear(memory, True)  # a recurrent model cannot step back
+            count = 0
+        del self.tokens[count:]
+
+    def append(self, tokens: Sequence[int], predict: bool = True) -> None:
+        batch = self._batch
+        batch.n_tokens = len(tokens)
+        for index, token in enumerate(tokens):
+            batch.token[index] = token
+            batch.pos[index] = len(self.tokens) + index
+            batch.n_seq_id[index] = 1
+            batch.seq_id[index][0] = 0
+            batch.logits[index] = predict and index == len(tokens) - 1
+        threads = _threads_to_use(self._threads)
+        llama_cpp.llama_set_n_threads(self._handle, threads, threads)
+        if code := llama_cpp.llama_decode(self._handle, batch):
+            self._forget_after(0)
+            raise ApplianceError(f"llama.cpp failed with code {code}: try another [llm] model")
+        self.tokens += tokens
+
+    def scores(self) -> NDArray[np.float32]:
+        """For each token, its logit of coming next."""
+        logits = llama_cpp.llama_get_logits_ith(self._handle, -1)
+        return np.ctypeslib.as_array(logits, (self._model.size,)).astype(np.float32)

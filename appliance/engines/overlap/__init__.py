@@ -1,0 +1,1 @@
+"""Scores that tell what a sound was."""

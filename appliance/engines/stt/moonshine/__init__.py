@@ -1,0 +1,1 @@
+"""Moonshine on onnxruntime, with a search that can favour and score phrases."""

@@ -1,0 +1,99 @@
+"""Moonshine's networks, wired afresh around the published weights.
+
+The published decoder takes 900 operations a step, most of them on shapes, and these cost more than
+its arithmetic. The published encoder cannot be stopped half-way. Here the arithmetic is the same,
+a step takes 230 operations, and the encoder comes in stages.
+"""
+
+from appliance.engines.stt.moonshine.weights import Weights
+from appliance.engines.stt.moonshine.wiring import Graph, Session
+
+LAYERS, HEADS, WIDTH, ROTATED = 6, 8, 288, 32
+HEAD = WIDTH // HEADS
+SOUND, PAST = ([f"{kind}{at}" for at in range(2 * LAYERS)] for kind in ("sound", "past"))
+
+
+class _Graph(Graph):
+    def __init__(self, weights: Weights) -> None:
+        super().__init__()
+        self.weights = weights
+
+    def linear(self, node: str, x: str) -> str:
+        return self("DynamicQuantizeMatMul", x, *self.weights[f"{node}/MatMul_quant"])
+
+    def norm(self, node: str, x: str) -> str:
+        return self("LayerNormalization", x, *self.weights[f"{node}/LayerNormalization"])
+
+    def rotated(self, x: str) -> str:
+        options = {"interleaved": 1, "num_heads": HEADS, "rotary_embedding_dim": ROTATED}
+        return self("RotaryEmbedding", x, [0], "cos", "sin", **options)
+
+    def heads(self, x: str, rows: int = 0) -> str:
+        """[row, head, position, feature]. With `rows` 1, all rows are laid end to end."""
+        return self("Transpose", self("Reshape", x, [rows, -1, HEADS, HEAD]), perm=[0, 2, 1, 3])
+
+    def projections(self, node: str, x: str) -> list[str]:
+        query, key, value = (self.linear(f"{node}/{part}_proj", x) for part in "qkv")
+        return [self.heads(part) for part in (self.rotated(query), self.rotated(key), value)]
+
+    def attended(self, node: str, x: str, query: str, key: str, value: str, mask: str = "") -> str:
+        scores = self("FusedMatMul", query, key, transB=1, alpha=HEAD**-0.5)
+        shares = self("Softmax", self("Add", scores, mask) if mask else scores)
+        mixed = self("Transpose", self("MatMul", shares, value), perm=[0, 2, 1, 3])
+        mixed = self("Reshape", mixed, self("Shape", x))
+        return self("Add", x, self.linear(f"{node}/o_proj", mixed))
+
+
+def convolutions(weights: Weights) -> Session:
+    """From [1, 1, sample] to [1, state, feature]."""
+    g = _Graph(weights)
+    x = g("Tanh", g("Conv", "x", *weights["conv1/Conv"], strides=[64]))
+    scaling = weights["groupnorm/InstanceNormalization"]
+    x = g("InstanceNormalization", g("Reshape", x, [1, 1, -1]), *scaling)
+    x = g("Mul", g("Reshape", x, [1, WIDTH, -1]), *weights["groupnorm/Mul"])
+    x = g("Add", x, *weights["groupnorm/Add"])
+    x = g("Gelu", g("Conv", x, *weights["conv2/Conv"], strides=[3]))
+    x = g("Gelu", g("Conv", x, *weights["conv3/Conv"], strides=[2]))
+    return g.session(["x"], [g("Transpose", x, perm=[0, 2, 1])])
+
+
+def encoder_layers(weights: Weights, layers: range) -> Session:
+    g, x = _Graph(weights), "x"
+    for layer in map("layers.{}".format, layers):
+        own = f"{layer}/self_attn"
+        x = g.attended(own, x, *g.projections(own, g.norm(f"{layer}/input_layernorm", x)))
+        inner = g.linear(f"{layer}/mlp/fc1", g.norm(f"{layer}/post_attention_layernorm", x))
+        x = g("Add", x, g.linear(f"{layer}/mlp/fc2", g("Gelu", inner)))
+    if layers.stop == LAYERS:
+        x = g("LayerNormalization", x, *weights["SkipLayerNormalization"])
+    return g.session(["x", "cos", "sin"], [x])
+
+
+def sound_keys(weights: Weights) -> Session:
+    """From the encoder's states to the keys and values that the decoder's layers attend to."""
+    g = _Graph(weights)
+    nodes = [f"layers.{layer}/encoder_attn/{part}_proj" for layer in range(LAYERS) for part in "kv"]
+    return g.session(["x"], [g.heads(g.linear(node, "x")) for node in nodes])
+
+
+def decoder(weights: Weights) -> Session:
+    """From [row, position] tokens to log-probabilities, and the next values of `PAST`."""
+    g, present = _Graph(weights), []
+    x = g("Gather", *weights["embed_tokens/Gather"], "tokens")
+    x = g("DequantizeLinear", x, *weights["embed_tokens/Gather_output_0_DequantizeLinear"])
+    for at in range(LAYERS):
+        layer, pair = f"layers.{at}", slice(2 * at, 2 * at + 2)
+        own, cross = f"{layer}/self_attn", f"{layer}/encoder_attn"
+        query, *new = g.projections(own, g.norm(f"{layer}/input_layernorm", x))
+        present += [g("Concat", *parts, axis=2) for parts in zip(PAST[pair], new, strict=True)]
+        key, value = present[pair]
+        x = g.attended(own, x, query, key, value, mask="mask")
+        query = g.linear(f"{cross}/q_proj", g.norm(f"{layer}/post_attention_layernorm", x))
+        x = g.attended(cross, x, g.heads(query, rows=1), *SOUND[pair])
+        inner = g.linear(f"{layer}/mlp/fc1", g.norm(f"{layer}/final_layernorm", x))
+        half = weights[f"{layer}/mlp/fc2/MatMul_quant"][0].shape[0]
+        value, gate = (g("Slice", inner, [start], [start + half], [2]) for start in (0, half))
+        gated = g("Mul", g("QuickGelu", gate, alpha=1.0), value)
+        x = g("Add", x, g.linear(f"{layer}/mlp/fc2", gated))
+    odds = g("LogSoftmax", g.linear("proj_out", g.norm("norm", x)))
+    return g.session(["tokens", "cos", "sin", "mask", *SOUND, *PAST], [odds, *present], "tokens")

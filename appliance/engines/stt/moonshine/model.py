@@ -1,0 +1,154 @@
+"""Moonshine's two networks and its vocabulary."""
+
+import struct
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from appliance.core.errors import ApplianceError
+from appliance.core.sound import Samples
+from appliance.engines.stt.moonshine import graphs
+from appliance.engines.stt.moonshine.weights import Weights, read_weights
+from appliance.language.en.wordlists import plain
+
+Floats = NDArray[np.float32]
+
+START, END = 1, 2
+FIRST_BYTE, FIRST_PIECE, LAST_PIECE = 3, 259, 31_999
+PEAK = 0.5
+SPACE = "\u2581"
+
+
+class Vocabulary:
+    def __init__(self, file: Path) -> None:
+        self._pieces = _read_pieces(file)
+        self._ids = {self._pieces[token]: token for token in range(FIRST_PIECE, LAST_PIECE + 1)}
+        self.plain = [plain(self.text([token])) for token in range(len(self._pieces))]
+        self.spelling: dict[str, list[int]] = defaultdict(list)  # plain text to its tokens
+        for token in self._ids.values():
+            if self._pieces[token].replace(SPACE.encode(), b"").isascii():
+                self.spelling[self.plain[token].strip()].append(token)
+
+    def text(self, tokens: list[int] | tuple[int, ...]) -> str:
+        pieces = (self._pieces[token] for token in tokens if FIRST_BYTE <= token <= LAST_PIECE)
+        return b"".join(pieces).decode(errors="ignore").replace(SPACE, " ")
+
+    def starts_word(self, token: int) -> bool:
+        return self._pieces[token].startswith(SPACE.encode())
+
+    def tokens(self, text: str) -> list[int]:
+        return [token for word in text.split() for token in self._merge(SPACE + word)]
+
+    def _merge(self, word: str) -> list[int]:
+        """Byte-pair encoding. The vocabulary lists its pieces in the order of their merging."""
+        parts = [letter.encode() for letter in word]
+        while merges := [
+            (self._ids[a + b], at)
+            for at, (a, b) in enumerate(pairwise(parts))
+            if a + b in self._ids
+        ]:
+            at = min(merges)[1]
+            parts[at : at + 2] = [parts[at] + parts[at + 1]]
+        return [self._ids[part] for part in parts if part in self._ids]
+
+
+def _read_pieces(file: Path) -> list[bytes]:
+    """Each piece is a length of one or two bytes, then its text."""
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise ApplianceError(f"{file} cannot be read: run `appliance models fetch`") from error
+    pieces, at = [], 0
+    while at < len(data) - 1:
+        length, at = data[at], at + 1
+        if length >= 128:
+            length, at = data[at] * 128 + length - 128, at + 1
+        pieces.append(data[at : at + length])
+        at += length
+    if len(pieces) <= LAST_PIECE:
+        raise ApplianceError(f"{file} is damaged: run `appliance models fetch`")
+    return pieces
+
+
+def levelled(audio: Samples) -> Samples:
+    return audio * np.float32(PEAK / (np.abs(audio).max() or 1))
+
+
+class Moonshine:
+    def __init__(self, folder: Path) -> None:
+        self.vocabulary = Vocabulary(folder / "tokenizer.bin")
+        with _weights(folder / "encoder_model.ort") as weights:
+            self._convolutions = graphs.convolutions(weights)
+            self._stages = [
+                graphs.encoder_layers(weights, range(first, first + 2))
+                for first in range(0, graphs.LAYERS, 2)
+            ]
+            self._frequencies = weights["rotary_emb/Expand"][0].ravel().copy()
+        with _weights(folder / "decoder_model_merged.ort") as weights:
+            self.sound_keys, self.decoder = graphs.sound_keys(weights), graphs.decoder(weights)
+
+    def encode(self, audio: Samples) -> Generator[None, None, Floats]:
+        """One row for each 24 ms."""
+        states = self._convolutions.run(None, {"x": audio[None, None]})[0]
+        rotation = self.rotation(0, states.shape[1])
+        for stage in self._stages:
+            yield
+            states = stage.run(None, {"x": states} | rotation)[0]
+        return np.asarray(states[0])
+
+    def rotation(self, first: int, count: int) -> dict[str, Floats]:
+        angles = np.arange(first, first + count, dtype=np.float32)[:, None] * self._frequencies
+        return {"cos": np.cos(angles), "sin": np.sin(angles)}
+
+
+@contextmanager
+def _weights(file: Path) -> Iterator[Weights]:
+    try:
+        yield read_weights(file)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
+        raise ApplianceError(
+            f"{file} is damaged or is not Moonshine tiny's: run `appliance models fetch`"
+        ) from error
+
+
+class Decoding:
+    """One sound's states, and the decoder's memory of the rows of tokens given so far."""
+
+    def __init__(self, model: Moonshine, states: Floats) -> None:
+        self._model, self.states = model, states
+        keys = model.sound_keys.run(None, {"x": states[None]})
+        self._sound = dict(zip(graphs.SOUND, keys, strict=True))
+        self._past = [np.zeros((1, graphs.HEADS, 0, graphs.HEAD), np.float32)] * len(graphs.PAST)
+        self.first: Floats = np.zeros(0, np.float32)  # log-probabilities of the first token
+
+    def feed(self, tokens: ArrayLike) -> Floats:
+        """Add [row, position] tokens. Returns log-probabilities of the token after each."""
+        tokens = np.asarray(tokens, np.int64)
+        known, count = self._past[0].shape[2], tokens.shape[1]
+        ahead = np.arange(known + count) > np.arange(known, known + count)[:, None]
+        inputs = {"tokens": tokens, "mask": np.where(ahead, -np.inf, 0).astype(np.float32)}
+        inputs |= self._model.rotation(known, count) | self._sound
+        inputs |= zip(graphs.PAST, self._past, strict=True)
+        odds, *self._past = self._model.decoder.run(None, inputs)
+        if not known:
+            self.first = odds[0, 0]
+        return np.asarray(odds)
+
+    def score(self, rows: list[list[int]]) -> list[float]:
+        """The log-probability of each whole row of tokens. Forgets the rows given before."""
+        longest = max(map(len, rows))
+        self.keep([0] * len(rows), 1)
+        odds = self.feed([row[:-1] + [END] * (longest - len(row)) for row in rows])
+        return [
+            float(self.first[row[0]] + odds[at, range(len(row) - 1), row[1:]].sum())
+            for at, row in enumerate(rows)
+        ]
+
+    def keep(self, rows: list[int], length: int) -> None:
+        """Go on from the first `length` tokens of these rows, which may repeat."""
+        self._past = [value[rows, :, :length] for value in self._past]

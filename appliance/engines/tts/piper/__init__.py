@@ -1,0 +1,1 @@
+"""Piper, run in stages so that sound starts early."""

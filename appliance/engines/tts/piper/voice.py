@@ -1,0 +1,146 @@
+"""The voice: Piper, a clause at a time, with the time of each written word."""
+
+import json
+import zlib
+from collections.abc import Generator, Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+from appliance.core import paths
+from appliance.core.errors import ApplianceError
+from appliance.core.sound import BLOCK, RATE, Samples, active_level, amplitude, block_power
+from appliance.engines.protocols import Speech, TimedWord
+from appliance.engines.tts.cache import CachedVoice
+from appliance.engines.tts.phonemes import PAUSES, phonemise
+from appliance.engines.tts.piper.level import LEVEL, Leveller
+from appliance.engines.tts.piper.stages import HOP, Frames, StagedNetwork
+from appliance.language.en.aloud.speakable import Speakable
+from appliance.models import locate
+from appliance.settings.voice import VoiceSettings
+
+_REVISION = 2  # raise it when the same text would sound different, to retire cached speech
+# In frames of 12 ms: small to start soon, then larger to waste less on margins. Each is made while
+# the one before it plays, also on a slow board.
+_PIECES = (20, 20, 28, 36)
+_TAIL_FRAMES = 4  # the last sound fades for this long after its phoneme
+_QUIET = LEVEL * amplitude(-30)
+_FADE = np.linspace(0, 1, 64, dtype=np.float32)
+_CALIBRATION = "Good morning, how can I help? The shop on the left is open until six."
+
+
+def open_voice(settings: VoiceSettings) -> CachedVoice:
+    voice = PiperVoice(locate(settings.model), settings.pronunciations, settings.rate)
+    return CachedVoice(voice, paths.cache_folder() / "speech", voice.identity)
+
+
+class PiperVoice:
+    """The same clause always gives the same samples: its noise is seeded with its phonemes."""
+
+    def __init__(
+        self, path: Path, pronunciations: Mapping[str, str] | None = None, rate: float = 1.0
+    ) -> None:
+        self._read_description(Path(f"{path}.json"))
+        self._scales[1] /= rate
+        self._network = StagedNetwork(path)
+        self._speakable = Speakable(pronunciations)
+        table = sorted((pronunciations or {}).items())
+        self.identity = repr((_REVISION, self._network.fingerprint, self._scales.tolist(), table))
+        # Measuring the voice's usual level also warms the network.
+        self._gain: float | None = None
+        sample = np.concatenate([speech.audio for speech in self.speak(_CALIBRATION)])
+        self._gain = LEVEL / active_level(sample)
+
+    def _read_description(self, path: Path) -> None:
+        try:
+            description = json.loads(path.read_bytes())
+            self._rate = int(description["audio"]["sample_rate"])
+            self._per_frame = HOP * RATE / self._rate
+            self._language = str(description["espeak"]["voice"])
+            self._ids: dict[str, list[int]] = description["phoneme_id_map"]
+            scales = description["inference"]
+            self._scales = np.array(
+                [scales["noise_scale"], scales["length_scale"], scales["noise_w"]], np.float32
+            )
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ApplianceError(
+                f"{path} is missing or damaged: put the voice's .onnx.json file beside its model"
+            ) from error
+
+    def speak(self, clause: str) -> Generator[Speech, None, None]:
+        phonemes, ranges = phonemise(self._language, self._speakable(clause))
+        if not phonemes.strip(PAUSES):
+            return
+        if phonemes[-1] not in PAUSES:
+            phonemes += ","  # the sentence goes on, so the pitch must not fall
+        random = np.random.default_rng(zlib.crc32(phonemes.encode()))
+        ids, starts = self._encode(phonemes)
+        plan = self._network.plan(ids, self._scales, random)
+        spans = _frame_spans(plan.durations, starts, ranges)
+        end = int(spans.max())
+        frames = min(int(plan.durations.sum()), end + _TAIL_FRAMES)
+
+        pieces = self._pieces(self._network.sound(plan, random), frames)
+        opening = next(pieces)
+        skipped = _onset(opening)
+        opening = opening[skipped:]
+        opening[: len(_FADE)] *= _FADE[: len(opening)]
+        spans[spans == end] = frames
+        times = np.maximum((spans * self._per_frame).astype(int) - skipped, 0)
+        words = zip(clause.split(), times.tolist(), strict=True)
+        yield Speech(opening, tuple(TimedWord(text, *span) for text, span in words))
+        yield from map(Speech, pieces)
+
+    def _encode(self, phonemes: str) -> tuple[list[int], list[int]]:
+        """The network's input, and where each phoneme starts in it."""
+        pad = self._ids["_"]
+        ids, starts = [*self._ids["^"], *pad], []
+        for phoneme in phonemes:
+            starts.append(len(ids))
+            if phoneme in self._ids:
+                ids += [*self._ids[phoneme], *pad]
+        return [*ids, *self._ids["$"]], [*starts, len(ids)]
+
+    def _pieces(self, sound: Frames, last: int) -> Iterator[Samples]:
+        resampler = soxr.ResampleStream(self._rate, RATE, 1)
+        left = int(last * self._per_frame)
+        level = Leveller(self._gain) if self._gain else np.copy
+        start, sizes = 0, iter(_PIECES)
+        while start < last:
+            size = next(sizes, _PIECES[-1])
+            end = start + size if last - start > size + 6 else last
+            audio = resampler.resample_chunk(sound(start, end)[0], last=end == last)[:left]
+            left -= len(audio)
+            audio = level(audio)
+            if end == last:
+                audio[-len(_FADE) :] *= _FADE[::-1][-len(audio) :]
+            yield audio
+            start = end
+
+
+def _frame_spans(
+    durations: NDArray[np.int64], starts: list[int], ranges: list[tuple[int, int]]
+) -> NDArray[np.int64]:
+    """Each word's first and last frame.
+
+    The network starts a sound before its phoneme: in the space that leads up to the word or,
+    after a pause, in the padding.
+    """
+    frame_of = np.concatenate([[0], np.cumsum(durations)])
+    spans = np.zeros((len(ranges), 2), np.int64)
+    phoneme = frame = 0
+    for span, (start, end) in zip(spans, ranges, strict=True):
+        span[:] = frame
+        if end > start:
+            if frame and start - phoneme > 1:
+                span[0] = frame_of[starts[start] - 1]
+            phoneme, frame = end, frame_of[starts[end]]
+            span[1] = frame
+    return spans
+
+
+def _onset(audio: Samples) -> int:
+    """One block before the sound starts."""
+    return max(0, int(np.argmax(block_power(audio) > _QUIET**2)) - 1) * BLOCK

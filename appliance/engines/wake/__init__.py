@@ -1,0 +1,1 @@
+"""Wake phrase spotting."""

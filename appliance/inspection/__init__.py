@@ -1,1 +1,0 @@
-"""What `status`, `watch` and `records` show. Nothing here is slow to import."""

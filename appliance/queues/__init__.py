@@ -1,1 +1,0 @@
-"""Shared-memory queues between the processes."""

@@ -1,1 +1,0 @@
-"""Figures from the journal, and the settings that they suggest changing."""

@@ -1,0 +1,142 @@
+"""Main's side of the audio process."""
+
+import contextlib
+import os
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from appliance.audio.core import Command
+from appliance.audio.io.health import Absent, Health, Opened
+from appliance.audio.messages import AudioChunk, Frame
+from appliance.service.child import Death
+from appliance.service.links import AudioLink
+from appliance.service.supervisor import Supervisor
+from appliance.settings import Settings
+
+# In ticks of 0.1 s.
+_STALL_LIMIT, _FIRST_SOUND_LIMIT, _OPENING_LIMIT = 20, 50, 600
+
+LONGEST_LOAN_SECONDS = 300
+
+
+class Noting(Protocol):
+    def __call__(self, kind: str, /, **facts: object) -> None: ...
+
+
+class AudioChild:
+    """Keeps the audio process running, waits for a missing device, and lends the devices out."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        note: Noting,
+        on_start: Callable[[Opened], object],
+        on_stop: Callable[[Death | None], object],  # with None if that was meant
+    ) -> None:
+        self.settings = settings
+        self.opened: Opened | None = None
+        self.absence = ""  # why it waits for a device, while it does
+        self.demoted = False  # the audio thread has had to give up real-time priority
+        self._note, self._on_start, self._on_stop = note, on_start, on_stop
+        self._supervisor = Supervisor(AudioLink, settings, self._stopped)
+        self._lent_until: float | None = None
+
+    @property
+    def link(self) -> AudioLink:
+        return self._supervisor.link
+
+    @property
+    def working(self) -> bool:
+        return self._supervisor.working
+
+    @property
+    def flowing(self) -> bool:
+        """Sound has come since the last tick."""
+        return self.working and not self._supervisor.silent_checks
+
+    @property
+    def lent(self) -> bool:
+        return self._lent_until is not None
+
+    def command(self, command: Command) -> None:
+        if self.working:  # a new stream is not to obey what was meant for the old one
+            self.link.commands.send(command)
+
+    def play(self, stretch: AudioChunk) -> None:
+        if self.working:
+            self.link.playout.send(stretch)
+
+    def frames(self) -> list[Frame]:
+        if frames := list(self.link.frames.drain()):
+            self._supervisor.silent_checks = 0
+            if not self.working:
+                self._start()
+        return frames
+
+    def tick(self) -> None:
+        supervisor = self._supervisor
+        if self._lent_until is not None and time.monotonic() > self._lent_until:
+            self.take_back()
+        self._read_reports()
+        supervisor.check()
+        starting = _FIRST_SOUND_LIMIT if self.opened else _OPENING_LIMIT
+        if supervisor.silent_checks > (_STALL_LIMIT if self.working else starting):
+            supervisor.replace(Death("no sound comes from the device"))
+
+    def lend(self) -> None:
+        self._lent_until = time.monotonic() + LONGEST_LOAN_SECONDS
+        self._supervisor.stop()
+        self._stopped(None)
+
+    def take_back(self) -> None:
+        if self.lent:
+            self._lent_until = None
+            self._supervisor.resume()
+
+    def restart(self, settings: Settings) -> None:
+        self.settings = self._supervisor.settings = settings
+        if not self.lent:
+            self.lend()
+            self.take_back()
+
+    def close(self) -> None:
+        self._supervisor.close()
+
+    def _start(self) -> None:
+        self._read_reports()
+        assert self.opened is not None  # it is sent before the stream starts
+        self._supervisor.mark_working()
+        # Left to choose again while one device is unplugged, it would settle on HDMI for good.
+        chosen = {"input": self.opened.input, "output": self.opened.output}
+        audio = self.settings.audio
+        audio = audio.model_copy(update={k: v for k, v in chosen.items() if not getattr(audio, k)})
+        self._supervisor.settings = self.settings.model_copy(update={"audio": audio})
+        self._on_start(self.opened)
+
+    def _stopped(self, death: Death | None) -> None:
+        self.opened, self.demoted = None, False
+        self.absence = death.cause if death and death.absent else ""
+        self._on_stop(None if self.absence else death)
+
+    def _read_reports(self) -> None:
+        for report in self.link.reports.drain():
+            if isinstance(report, Health):
+                self._take_health(report)
+                continue
+            self._supervisor.silent_checks = 0
+            if isinstance(report, Absent):
+                self.absence = report.cause
+            else:
+                self.opened, self.absence = report, ""
+                self._note("devices", **report._asdict())
+
+    def _take_health(self, health: Health) -> None:
+        self._note("audio health", **health._asdict())
+        if health.xruns:
+            self._note("xrun", count=health.xruns, gap_ms=round(1000 * health.longest_gap))
+        if health.dropped_frames:
+            self._note("frames dropped", count=health.dropped_frames)
+        if self.opened and self.opened.real_time and (child := self._supervisor.child):
+            with contextlib.suppress(OSError):
+                self.demoted = os.sched_getscheduler(child.pid) != os.SCHED_FIFO

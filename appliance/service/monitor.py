@@ -1,0 +1,50 @@
+"""Looks now and then at the disk and the clock, and notes what has changed."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from appliance.core import clock
+from appliance.dialogue.protocol import Restored, Timer
+from appliance.service import disk
+from appliance.service.audio_child import Noting
+from appliance.session.session import Session
+from appliance.turns.floor import FloorState
+
+
+class Monitor:
+    def __init__(self, folder: Path, latest_stored: float, note: Noting) -> None:
+        self.folder = folder
+        self.calendar = clock.Calendar()
+        self.disk = disk.Disk("ok", 0)
+        self.clock = clock.Trust(True, "")
+        self._latest_stored, self._note = latest_stored, note
+        self._of_last_run: tuple[Timer, ...] = ()
+
+    def look(self) -> None:
+        before, self.disk = self.disk, disk.examine(self.folder)
+        if self.disk.condition != before.condition:
+            self._note("disk", **self.disk._asdict())
+        trusted, self.clock = self.clock.trusted, clock.trust(self._latest_stored)
+        if self.clock.trusted != trusted:
+            self._note("clock", **self.clock._asdict())
+
+    def take_up(self, restored: Restored) -> Restored:
+        """After a boot with the clock behind, no timer is to wait for longer than it was set to."""
+        now, self._of_last_run = self.calendar.now().timestamp(), restored.timers
+        timers = (replace(t, due=min(t.due, now + t.seconds)) for t in restored.timers)
+        return replace(restored, timers=tuple(timers))
+
+    def follow_the_clock(self, session: Session) -> None:
+        """Running timers move with a jump, and so keep the time that they had left."""
+        if session.floor.state not in (FloorState.STARTING, FloorState.IDLE):
+            return  # a turn that is being drafted has read the old time
+        if not (jump := self.calendar.catch_up()):
+            return
+        self._note("clock jumped", seconds=round(jump))
+        # Where this puts right the clock of a boot, the last run's timers were right all along.
+        right = self._of_last_run if jump > 0 and not self.clock.trusted else ()
+        state = session.conversation.state
+        timers = (t if t in right else replace(t, due=t.due + jump) for t in state.timers)
+        session.conversation.tell(Restored(tuple(timers), state.unknown_at))
+        self._of_last_run = ()
+        self.look()

@@ -1,0 +1,136 @@
+"""Keeps the dialogue's state, and lets a turn be tried early and taken back."""
+
+from collections import deque
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from appliance.dialogue.dialogue import Dialogue
+from appliance.dialogue.protocol import (
+    ActionResult,
+    Chat,
+    Effect,
+    Expectation,
+    Input,
+    Played,
+    Routed,
+    Say,
+    Turn,
+    VisitEnded,
+)
+from appliance.dialogue.state import DialogueState
+from appliance.language.parse import Parse
+from appliance.session.dialogue_events import DialogueEvents
+from appliance.session.ports import Ports
+from appliance.session.redactor import Redactor
+
+_UNDERSTOOD = ("answer", "form", "timer")
+
+
+class DialogueStep(NamedTuple):
+    """A step of the dialogue that has changed nothing yet."""
+
+    event: Input
+    before: DialogueState
+    after: DialogueState
+    effects: tuple[Effect, ...]
+
+    @property
+    def speech(self) -> Say | Chat | None:
+        return next((effect for effect in self.effects if isinstance(effect, Say | Chat)), None)
+
+    @property
+    def irreversible(self) -> bool:
+        return any(getattr(effect, "irreversible", False) for effect in self.effects)
+
+
+class Conversation:
+    def __init__(self, dialogue: Dialogue, ports: Ports, on_new_visit: Callable[[], None]) -> None:
+        self.dialogue = dialogue
+        self.state = dialogue.start()
+        self.announcements: deque[Say | Chat] = deque()
+        self._redactor = redactor = Redactor(self)
+        # Whoever notes words must do it through these, which mask the secret slots.
+        self.ports = replace(ports, observe=lambda note: ports.observe(redactor.mask(note)))
+        self._accounts, self._on_new_visit = DialogueEvents(self.ports), on_new_visit
+        self._last: DialogueStep | None = None
+        self._tried: DialogueStep | None = None
+        self._expectation = (self.state, dialogue.expects(self.state))
+
+    @property
+    def expectation(self) -> Expectation:
+        if self._expectation[0] is not self.state:
+            self._expectation = (self.state, self.dialogue.expects(self.state))
+        return self._expectation[1]
+
+    @property
+    def can_retract(self) -> bool:
+        last = self._last
+        if last is None or not isinstance(last.event, Turn) or last.after is not self.state:
+            return False
+        return not last.irreversible and VisitEnded() not in last.effects
+
+    @property
+    def confirming(self) -> bool:
+        question = self.state.visit.question
+        return question is not None and question.kind == "confirm"
+
+    def freeze_confirmation(self) -> None:
+        """Something has come between the read-back and its answer, so a yes has it read again."""
+        drafts = self.state.visit.drafts
+        if drafts and (read_back := drafts[-1].read_back):
+            frozen = replace(drafts[-1], read_back=replace(read_back, frozen=True))
+            self._amend_visit(drafts=(*drafts[:-1], frozen))
+
+    def replace_dialogue(self, dialogue: Dialogue, forms: Collection[str]) -> None:
+        self.dialogue, self._last = dialogue, None
+        if self.state.visit.committed_form not in forms:
+            self._amend_visit(committed_form="")
+        self._expectation = (self.state, dialogue.expects(self.state))
+
+    def parse(self, said: str) -> Parse:
+        return self.dialogue.parse(said)
+
+    def attempt(self, event: Input) -> DialogueStep:
+        self._tried = DialogueStep(event, self.state, *self.dialogue.step(self.state, event))
+        return self._tried
+
+    def understands(self, said: str) -> bool:
+        """Whether these words were the last to be tried, and found their place."""
+        step = self._tried
+        if step is None or not isinstance(step.event, Turn) or step.event.text != said:
+            return False
+        return any(isinstance(e, Routed) and e.route in _UNDERSTOOD for e in step.effects)
+
+    def may_hold_secret(self, said: str) -> bool:
+        return self.dialogue.may_hold_secret(self.state, said, self.ports.calendar())
+
+    def adopt(self, step: DialogueStep) -> None:
+        """Make the step real. Its speech is the caller's to play."""
+        self.state, self._last = step.after, step
+        self._redactor.learn()
+        if isinstance(step.event, ActionResult):
+            self._accounts.result(step.event)
+        elif isinstance(step.event, Played):
+            self._accounts.played(step.event, step.before.visit.history, step.after.visit.history)
+        for effect in step.effects:
+            self._accounts.effect(effect)
+            if isinstance(effect, VisitEnded):
+                self.announcements.clear()
+                self._on_new_visit()
+            elif not isinstance(effect, Say | Chat | Routed):
+                self.ports.carry_out(effect)
+
+    def tell(self, event: Input) -> None:
+        """Step the dialogue; whatever it says waits until the floor is free."""
+        step = self.attempt(event)
+        self.adopt(step)
+        if step.speech is not None:
+            self.announcements.append(step.speech)
+
+    def retract(self) -> None:
+        if self._last is not None:
+            self.state, self._last = self._last.before, None
+
+    def _amend_visit(self, **changes: Any) -> None:
+        self.state = replace(self.state, visit=replace(self.state.visit, **changes))

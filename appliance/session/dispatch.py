@@ -1,0 +1,60 @@
+"""The main process's side of a job. Whatever a replaced or cancelled job sends is dropped here."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from appliance.session.jobs import Engine, Job, JobResult, Order, Outcome
+
+Handler = Callable[[Any], object]
+
+
+def _ignore(_value: object) -> None:
+    pass
+
+
+class _Pending(NamedTuple):
+    number: int
+    job: Job
+    handlers: dict[Outcome, Handler]
+
+
+class Dispatch:
+    def __init__(self, send: Callable[[Engine, Order], object], on_failure: Handler) -> None:
+        self._send = send
+        self._on_failure = on_failure
+        self._pending: dict[Engine, _Pending] = {}
+        self._number = 0
+
+    def start(
+        self,
+        lane: Engine,
+        job: Job,
+        done: Handler = _ignore,
+        piece: Handler = _ignore,
+        failed: Handler | None = None,
+    ) -> None:
+        self._number += 1
+        handlers = {
+            Outcome.DONE: done,
+            Outcome.PIECE: piece,
+            Outcome.FAILED: failed or self._on_failure,
+        }
+        self._pending[lane] = _Pending(self._number, job, handlers)
+        self._send(lane, Order(self._number, job))
+
+    def cancel(self, *lanes: Engine) -> None:
+        for lane in lanes:
+            if pending := self._pending.pop(lane, None):
+                self._send(lane, Order(pending.number, None))
+
+    def job(self, lane: Engine) -> Job | None:
+        pending = self._pending.get(lane)
+        return None if pending is None else pending.job
+
+    def receive(self, result: JobResult) -> None:
+        pending = self._pending.get(result.lane)
+        if pending is None or pending.number != result.number:
+            return
+        if result.outcome is not Outcome.PIECE:
+            del self._pending[result.lane]
+        pending.handlers[result.outcome](result.value)

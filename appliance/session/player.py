@@ -1,0 +1,208 @@
+"""Gets a reply written and voiced, and alone writes the playout ring."""
+
+from appliance.audio.messages import AudioChunk, Chime, Flush, Frame, Hold, Resume
+from appliance.core.sound import BLOCK_SECONDS, RATE, Samples, amplitude, limit
+from appliance.dialogue.protocol import Chat, Say
+from appliance.engines.protocols import Speech
+from appliance.language.en.aloud.clauses import split_clauses
+from appliance.language.en.claims import ChatClauses
+from appliance.session.dispatch import Dispatch
+from appliance.session.jobs import Engine, Generate, Speak
+from appliance.session.ports import Ports
+from appliance.session.reply import Reply, Source
+from appliance.settings.voice import LOUDEST_DB, VoiceSettings
+
+_STRETCH = RATE // 10
+_RING_AHEAD = 2 * RATE
+# Enough to ride out a slow clause, and little enough that an interruption wastes little.
+_SYNTHESIS_AHEAD = 6 * RATE
+# Visitors can turn it down only so far, or one of them could silence it for all who follow.
+_VOLUME_STEP_DB, _MOST_QUIETER_DB, _MOST_LOUDER_DB = 4.0, 12.0, 12.0
+_NOTICEABLY_LATE = 5  # blocks
+
+
+class ReplyPlayer:
+    def __init__(self, ports: Ports, dispatch: Dispatch, settings: VoiceSettings) -> None:
+        self.reply: Reply | None = None
+        self.playing = False
+        self.position = 0
+        self.volume_db = settings.volume_db
+        self._ports, self._dispatch, self._settings = ports, dispatch, settings
+        self._replies = self._take = self._starved = 0
+        self._from_word: int | None = None  # the take waits for this word's sound
+        self._began = self._queued = self._played = self._yielded_at = 0
+        self._hold = Hold.NONE
+
+    @property
+    def number(self) -> int:
+        return self.reply.number if self.reply else 0
+
+    @property
+    def audible(self) -> bool:
+        return self.playing and self._from_word is None and self.position > self._began
+
+    @property
+    def finished(self) -> bool:
+        if self.reply is None or not self.playing:
+            return True
+        return self.reply.complete and self._from_word is None and self._played >= self.reply.length
+
+    def configure(self, settings: VoiceSettings) -> None:
+        if settings.volume_db != self._settings.volume_db:
+            self.volume_db = settings.volume_db
+        self._settings = settings
+
+    def turn_volume(self, steps: int) -> bool:
+        """False at the limit."""
+        before, usual = self.volume_db, self._settings.volume_db
+        loudest = min(usual + _MOST_LOUDER_DB, LOUDEST_DB)
+        wanted = before + steps * _VOLUME_STEP_DB
+        self.volume_db = min(max(wanted, usual - _MOST_QUIETER_DB), loudest)
+        self._ports.note("volume", db=self.volume_db)
+        return self.volume_db != before
+
+    def chime(self) -> None:
+        self._ports.command(Chime(amplitude(self.volume_db)))
+
+    def prepare(self, utterance: Say | Chat, source: Source = Source.DIALOGUE) -> None:
+        """Make the text and the first sound, and hold them until `play`."""
+        self.silence()
+        self._replies += 1
+        guarded = isinstance(utterance, Say) and utterance.guarded
+        pause = self._settings.sentence_pause_ms / 1000
+        self.reply = reply = Reply(self._replies, pause, guarded, source)
+        if isinstance(utterance, Say):
+            reply.clauses, reply.written = split_clauses(utterance.text), True
+        else:
+            self._generate(reply, utterance)
+
+    def play(self, reply: Reply | None = None, from_word: int = 0) -> None:
+        """Play the prepared reply, or an earlier one."""
+        if reply is not None and reply is not self.reply:
+            self.silence()
+            self.reply = reply
+        self.playing, self._from_word, self._starved = True, from_word, 0
+        if self.reply is not None and (self.reply.clauses or not self.reply.written):
+            again = reply is not None and reply.source is not Source.ASIDE
+            source = "replay" if again else self.reply.source.value
+            words = " ".join(self.reply.clauses)
+            self._ports.note("saying", words, number=self.reply.number, source=source)
+
+    def play_sound(self, sound: Samples) -> None:
+        reply = Reply(0, 0.0)
+        reply.add(Speech(sound))
+        reply.written = True
+        self.play(reply)
+
+    def resume(self, overlap: int) -> None:
+        """After a pause, go back to the start of the word that the duck spoilt."""
+        if self.reply is not None and self._hold is Hold.PAUSED and self.audible:
+            word = self.reply.word_at(self._yielded_at)
+            if word < len(self.reply.words):
+                self._start_take(self.reply.words[word].start)
+        self._ports.command(Resume(overlap))
+
+    def silence(self) -> None:
+        """Nothing more of this reply will be heard, unless the user asks for it."""
+        if self.reply is None:
+            return
+        if self.playing:
+            self._start_take(0)
+        self._dispatch.cancel(Engine.MODEL, Engine.VOICE)
+        self.reply.drop_half_clause()
+        self.reply.written = True
+        self.reply, self.playing, self._from_word = None, False, None
+
+    def track(self, frame: Frame) -> list[str]:
+        """Follow playback; return the words that the loudspeaker has just begun."""
+        self._hold = frame.hold
+        reply = self.reply
+        if reply is None or not self.playing or frame.take != self._take:
+            return []
+        if self._from_word is not None:
+            return []
+        if frame.hold is Hold.NONE:
+            self._yielded_at = frame.sent
+        # Whatever the device has been given will be heard, even if the reply is cut now.
+        reply.reach(frame.sent)
+        before, self.position, self._played = self._played, frame.sent, frame.played
+        self._watch_for_gaps(reply)
+        begun = []
+        for index in range(reply.word_at(before), reply.word_at(frame.played) + 1):
+            if index < len(reply.words) and before <= reply.words[index].start < frame.played:
+                begun.append(reply.words[index].text)
+                self._ports.note("word", begun[-1], number=reply.number, index=index)
+        return begun
+
+    def advance(self) -> None:
+        if self.reply is not None:
+            self._synthesise(self.reply)
+            if self.playing:
+                self._fill_ring(self.reply)
+
+    def _watch_for_gaps(self, reply: Reply) -> None:
+        if self.audible and self.position >= reply.length and not reply.complete:
+            self._starved += self._hold is Hold.NONE
+            return
+        if self._starved >= _NOTICEABLY_LATE and self.position < reply.length:
+            self._ports.note("late audio", ms=round(1000 * self._starved * BLOCK_SECONDS))
+        self._starved = 0
+
+    def _generate(self, reply: Reply, chat: Chat) -> None:
+        cutter = ChatClauses(chat.disclaimer)
+
+        def add(clauses: list[str]) -> None:
+            if clauses and not reply.clauses:
+                self._ports.note("first text")
+            reply.clauses += clauses
+
+        def done(_: None) -> None:
+            add(cutter.finish())
+            reply.clauses = reply.clauses or split_clauses(chat.otherwise)
+            reply.written = True
+
+        def failed(cause: str) -> None:
+            self._ports.note("fault", cause=cause)
+            add(cutter.finish() + split_clauses(chat.otherwise))
+            reply.written = True
+
+        job = Generate(chat.messages)
+        self._dispatch.start(Engine.MODEL, job, done, lambda text: add(cutter.feed(text)), failed)
+
+    def _synthesise(self, reply: Reply) -> None:
+        clause = reply.next_clause
+        if clause is None or isinstance(self._dispatch.job(Engine.VOICE), Speak):
+            return
+        if self.playing:
+            wanted = self._from_word is not None or reply.length - self.position < _SYNTHESIS_AHEAD
+        else:
+            wanted = reply.length < RATE
+
+        def add(speech: Speech) -> None:
+            if not reply.length:
+                self._ports.note("first audio")
+            reply.add(speech)
+
+        if wanted:
+            self._dispatch.start(Engine.VOICE, Speak(clause), lambda _: reply.end_clause(), add)
+
+    def _fill_ring(self, reply: Reply) -> None:
+        if self._from_word is not None:
+            if self._from_word < len(reply.words):
+                self._start_take(reply.words[self._from_word].start if self._from_word else 0)
+            elif reply.complete:
+                self._start_take(reply.length if self._from_word else 0)
+            else:
+                return
+        while self._queued < min(reply.length, self.position + _RING_AHEAD - _STRETCH):
+            sound = reply.sound(self._queued, self._queued + _STRETCH)
+            if self.volume_db:
+                sound = limit(sound * amplitude(self.volume_db))
+            self._ports.play(AudioChunk(self._take, self._queued, sound))
+            self._queued += len(sound)
+
+    def _start_take(self, position: int) -> None:
+        self._take += 1
+        self._from_word = None
+        self.position = self._began = self._queued = self._played = self._yielded_at = position
+        self._ports.command(Flush(self._take, position))

@@ -1,0 +1,396 @@
+"""The main process's core: reads the evidence, cues the floor and carries out its actions.
+
+It does no I/O but through its ports, so the service and the simulator run the same object.
+"""
+
+from appliance.audio.chime import start_sound
+from appliance.audio.echo.delay import EchoTracker
+from appliance.audio.messages import Frame, SetMute
+from appliance.core.sound import BLOCK_SECONDS, RATE, silence
+from appliance.dialogue.dialogue import Dialogue
+from appliance.dialogue.protocol import Cut, Input
+from appliance.language.parse import Act
+from appliance.session.conversation import Conversation
+from appliance.session.dispatch import Dispatch
+from appliance.session.ducker import Ducker
+from appliance.session.gate import Gate
+from appliance.session.idle_tasks import IdleTasks
+from appliance.session.jobs import Engine, JobResult
+from appliance.session.overlap_events import OverlapEvents
+from appliance.session.player import ReplyPlayer
+from appliance.session.ports import Ports
+from appliance.session.reply import Reply, Source
+from appliance.session.responder import Responder
+from appliance.session.transcriber import Transcriber
+from appliance.session.turn_end import Endpointer
+from appliance.settings import Settings
+from appliance.turns.attention import Call
+from appliance.turns.floor import AGENT_STATES, Cue, Floor, FloorAction, FloorState
+from appliance.turns.utterance import Over, Said, Utterance
+from appliance.turns.verdict import Verdict
+
+
+class Session:
+    def __init__(self, settings: Settings, dialogue: Dialogue, ports: Ports) -> None:
+        self.conversation = Conversation(dialogue, ports, self._new_visit)
+        ports = self.conversation.ports  # which keep secret slots out of the notes
+        self._settings, self._ports = settings, ports
+        self._dispatch = dispatch = Dispatch(ports.order, self._fault)
+        self.floor = Floor(settings.turns.longest_turn_s)
+        self.player = ReplyPlayer(ports, dispatch, settings.voice)
+        self.transcriber = Transcriber(
+            settings, ports, dispatch, self._context, lambda: self._responder.listening_for
+        )
+        self.gate = Gate(settings, self.transcriber, self.player, dispatch, ports)
+        self.idle_tasks = IdleTasks(self.conversation, dispatch, ports, settings.wording)
+        self._turn_end = Endpointer(settings.turns, self.transcriber, dispatch)
+        self._responder = Responder(self.conversation, self.player, dispatch, ports, settings)
+        self._overlaps = OverlapEvents(self.transcriber.history, ports, self.conversation.parse)
+        self._echo, self._ducker = EchoTracker(), Ducker(ports)
+        self._heard_start_sound = False
+        self._answered: Utterance | None = None  # the turn that the playing reply answers
+
+    @property
+    def muted(self) -> bool:
+        return self.gate.attention.muted
+
+    @property
+    def volume_db(self) -> float:
+        return self.player.volume_db
+
+    @property
+    def between_forms(self) -> bool:
+        """Nothing is under way that another dialogue could not take over."""
+        return self.floor.state in (FloorState.STARTING, FloorState.IDLE) and not self._unfinished
+
+    def audio_started(self, latency_seconds: float = 0.05) -> None:
+        """The latency is that of the microphone and the loudspeaker together."""
+        self._echo, self._ducker = EchoTracker(), Ducker(self._ports)
+        self._overlaps.latency = latency_seconds
+        self._ports.command(SetMute(self.muted))
+        if self.gate.attention.call is not Call.HELD:
+            self.gate.end_call(answered=False)  # whoever tapped may have left hours ago
+        self._learn_the_room()
+
+    def audio_lost(self) -> None:
+        self._break_off(Cue.AUDIO_LOST)
+        self.player.silence()
+
+    def worker_lost(self) -> None:
+        self._dispatch.cancel(*Engine)
+        self._break_off(Cue.FAULT)
+
+    def worker_ready(self) -> None:
+        """It may have a new voice."""
+        self.idle_tasks.start_over(self._settings.wording)
+
+    def reconfigure(self, settings: Settings, dialogue: Dialogue | None = None) -> None:
+        """Give a new dialogue only `between_forms`."""
+        self._settings = self.transcriber.settings = self._responder.settings = settings
+        self._turn_end.settings = settings.turns
+        self.floor.longest_turn = settings.turns.longest_turn_s
+        self.player.configure(settings.voice)
+        self.gate.configure(settings)
+        if dialogue is not None:
+            self.conversation.replace_dialogue(dialogue, [form.name for form in settings.forms])
+            self.idle_tasks.start_over(settings.wording)
+
+    def press(self, at: float) -> None:
+        self.gate.press(at)
+
+    def release(self, at: float) -> None:
+        self.gate.release(at)
+
+    def mute(self, muted: bool) -> None:
+        if muted == self.muted:
+            return
+        self.gate.attention.muted = muted
+        self._ports.command(SetMute(muted))
+        self._ports.note("mute", muted=muted)
+        if muted:
+            self._heard_start_sound &= self.floor.state is not FloorState.STARTING
+            self._cue(Cue.MUTE)
+            self.transcriber.history.erase_before(self.transcriber.history.now)
+        elif not self._heard_start_sound:
+            self._learn_the_room()
+        self.gate.reset("mute" if muted else "unmute")
+
+    def say(self, text: str) -> None:
+        self._responder.notices.append(text)
+
+    def hear(self, frame: Frame) -> None:
+        if not self.muted and (alignment := self._echo.feed(frame.mic, frame.out)) is not None:
+            self._ports.command(alignment)
+        self._ducker.track(frame)
+        before = self.player.position
+        for word in self.player.track(frame):
+            self.transcriber.history.mark(word)
+        if self.player.position > before:
+            self.floor.progress(self._ports.monotonic())
+        if self.floor.state is not FloorState.STARTING:
+            self.gate.hear(frame)
+            self._overlaps.track(self.transcriber.utterance, frame.hold, self.player.number)
+
+    def receive(self, result: JobResult) -> None:
+        self._dispatch.receive(result)
+
+    def tell(self, event: Input) -> None:
+        self.idle_tasks.events.append(event)
+
+    def advance(self) -> None:
+        """Act on all that has come in."""
+        if self.floor.overdue(self._ports.monotonic()):
+            self._fault(f"gave up {self.floor.state.value}: no progress")
+        if self.floor.state is not FloorState.STARTING:
+            self.gate.advance()
+        self.transcriber.advance()
+        # One batch of frames can hold several changes, but never a whole round of the states.
+        for _ in FloorState:
+            if (cue := self._next_cue()) is None:
+                break
+            self._cue(cue)
+        if self._takes_floor() is False and (dismissed := self.transcriber.let_go()):
+            self._overlaps.let_go(dismissed)
+        self._set_reflex()
+        self.player.advance()
+
+    def _next_cue(self) -> Cue | None:
+        match self.floor.state:
+            case FloorState.STARTING:
+                return Cue.SETTLED if self.player.playing and self.player.finished else None
+            case FloorState.IDLE:
+                return self._while_idle()
+            case FloorState.LISTENING:
+                return self._while_listening()
+            case _:
+                return self._while_replying()
+
+    def _while_idle(self) -> Cue | None:
+        if self.gate.attention.call is not Call.NONE:
+            return Cue.CALL
+        if self._takes_floor() is not False:
+            return Cue.VOICE
+        if self._unfinished:
+            self.gate.stay_awake()
+        self.gate.doze()
+        if self.idle_tasks.apology.is_owed(self._ports.monotonic()):
+            return Cue.ANNOUNCEMENT
+        self.idle_tasks.do()
+        self._responder.read_ahead()
+        return Cue.ANNOUNCEMENT if self._responder.has_announcement else None
+
+    def _while_listening(self) -> Cue | None:
+        utterance = self.transcriber.utterance
+        if utterance is None or self._takes_floor() is False:
+            self._responder.discard()
+            if not self.gate.awaits_words:
+                return Cue.DISMISSED
+            self.floor.progress(self._ports.monotonic())  # that wait has a bound of its own
+            return None
+        call = self.gate.attention.call
+        if call in (Call.NONE, Call.INVITED):
+            self._turn_end.listen(utterance)
+        if (said := self._request()) is None:
+            self._responder.discard()
+            self._responder.read_ahead(utterance.text_so_far())
+            return None
+        step = self._responder.draft(said, utterance.over)
+        if call in (Call.HELD, Call.RELEASED):
+            self._turn_end.wait = 0.0
+            return None if self.gate.is_open else Cue.TURN_OVER
+        commits = step is not None and step.irreversible
+        parse = self.conversation.parse(said.text)
+        over = self._turn_end.is_over(said, parse, self.conversation.expectation, commits)
+        return Cue.TURN_OVER if over else None
+
+    def _while_replying(self) -> Cue | None:
+        takes_floor, state = self._takes_floor(), self.floor.state
+        self.gate.stay_awake()
+        if self.player.finished:
+            return Cue.FINISHED
+        if self.gate.attention.call is not Call.NONE:
+            return Cue.CALL
+        if takes_floor:
+            return Cue.CONTINUATION if self._continues_turn() else Cue.INTERRUPTION
+        if state is FloorState.YIELDING:
+            return Cue.DISMISSED if takes_floor is False else None
+        if self._ducker.yielding:
+            return Cue.VOICE
+        return Cue.AUDIBLE if state is FloorState.THINKING and self.player.audible else None
+
+    def _request(self) -> Said | None:
+        utterance = self.transcriber.utterance
+        said = utterance.said() if utterance else None
+        if utterance is None or said is None or not self._is_turn(said.verdict, utterance.over):
+            return None
+        return self.gate.request(said)
+
+    def _takes_floor(self) -> bool | None:
+        """Whether the sound being heard is a turn; None while that is open."""
+        utterance, verdict = self.transcriber.utterance, self.transcriber.verdict
+        if utterance is None or verdict is None:
+            return False
+        return None if verdict is Verdict.UNDECIDED else self._is_turn(verdict, utterance.over)
+
+    def _is_turn(self, verdict: Verdict, over: Over) -> bool:
+        if self._guarded and over in (Over.REPLY, Over.REPLY_START):
+            return verdict is Verdict.STOP or (verdict is Verdict.WORDS and self._is_emergency())
+        match verdict:
+            case Verdict.BACKCHANNEL:
+                return over in (Over.SILENCE, Over.QUESTION)
+            case Verdict.MUMBLE:
+                return over is Over.SILENCE and not self.player.playing
+            case _:
+                return verdict in (Verdict.WORDS, Verdict.STOP)
+
+    def _is_emergency(self) -> bool:
+        text = self.transcriber.utterance.text_so_far() if self.transcriber.utterance else ""
+        return self.conversation.parse(text).has(Act.EMERGENCY)
+
+    @property
+    def _guarded(self) -> bool:
+        reply = self.player.reply
+        return self.player.playing and reply is not None and reply.guarded
+
+    @property
+    def _unfinished(self) -> bool:
+        visit = self.conversation.state.visit
+        return bool(visit.drafts or visit.question or visit.waiting)
+
+    def _context(self) -> Over:
+        reply, position = self.player.reply, self.player.position
+        if reply is None or not self.player.playing:
+            return Over.SILENCE
+        if reply.is_ending_a_question(position) and reply.words_heard:
+            return Over.QUESTION
+        just_begun = position <= self._settings.turns.join_ms * RATE / 1000
+        return Over.REPLY_START if just_begun else Over.REPLY
+
+    def _continues_turn(self) -> bool:
+        utterance = self.transcriber.utterance
+        if utterance is None or self._answered is None or not self.conversation.can_retract:
+            return False
+        return utterance.over is Over.REPLY_START and self.transcriber.verdict is Verdict.WORDS
+
+    def _cue(self, cue: Cue) -> None:
+        before, reply = self.floor.state, self.player.reply if self.player.playing else None
+        cut = self._why_cut(cue)
+        actions = self.floor.handle(cue, self._ports.monotonic())
+        if self.floor.state is not before:
+            self._ports.note("floor", state=self.floor.state.value, cue=cue.value)
+        notice = reply is not None and reply.source is Source.NOTICE and cue is not Cue.CALL
+        self.idle_tasks.time_the_quiet(before in AGENT_STATES or cue is Cue.CALL, notice)
+        for action in actions:
+            self._act(action, cue, reply, cut)
+        if before is FloorState.LISTENING and self.floor.state is not before:
+            self.gate.end_call(answered=cue is Cue.TURN_OVER)
+        if cue is Cue.SETTLED and actions:
+            self.player.silence()
+            self._ports.note("ready")
+
+    def _act(self, action: FloorAction, cue: Cue, reply: Reply | None, cut: Cut | None) -> None:
+        utterance = self.transcriber.utterance
+        match action:
+            case FloorAction.ANSWER:
+                self._answer()
+            case FloorAction.ANNOUNCE:
+                self._responder.announce(self.idle_tasks.apology.take(self._ports.monotonic()))
+            case FloorAction.RESUME:
+                self.transcriber.false_alarm()
+                self._set_reflex()
+                self.player.resume(self._ducker.release())
+            case FloorAction.SILENCE:
+                self._responder.discard()
+                if cue in (Cue.INTERRUPTION, Cue.CONTINUATION) and utterance:
+                    utterance.claim(self.transcriber.history.now)
+                    self._overlaps.cut(utterance, "cut" if cue is Cue.INTERRUPTION else "joined")
+            case FloorAction.RECORD:
+                self._answered = None
+                if reply is not None:
+                    self._responder.record(reply, cut)
+            case FloorAction.RETRACT:
+                self._responder.retract(reply)
+                if utterance is not None and self._answered is not None:
+                    utterance.follow(self._answered)
+                self._answered = None
+            case FloorAction.FORGET:
+                self.transcriber.forget()
+
+    def _why_cut(self, cue: Cue) -> Cut | None:
+        utterance = self.transcriber.utterance
+        match cue:
+            case Cue.FINISHED:
+                return None
+            case Cue.INTERRUPTION if self.transcriber.verdict is Verdict.STOP:
+                return "stop word"
+            case Cue.INTERRUPTION if utterance and utterance.over is Over.QUESTION:
+                return "answer"
+            case Cue.CALL if self._context() is Over.QUESTION:
+                return "answer"
+            case Cue.INTERRUPTION | Cue.CALL | Cue.MUTE:
+                return "interruption"
+            case _:
+                return "fault"
+
+    def _answer(self) -> None:
+        utterance, said = self.transcriber.utterance, self._request()
+        if utterance is None or said is None:
+            return
+        self._ports.note(
+            "turn",
+            said.text,
+            verdict=said.verdict.name.lower(),
+            over=utterance.over.value,
+            seconds=utterance.seconds,
+            level_db=round(said.level_db, 1),
+            confidence=round(said.confidence, 2),
+            silence=round((self.transcriber.history.now - said.last_voice) * BLOCK_SECONDS, 2),
+            wait=round(self._turn_end.wait, 2),
+            pause=round(max(utterance.pauses, default=0) * BLOCK_SECONDS, 2),
+            request=self._responder.kind_of(said),
+            joined=utterance.joined,
+            other_voice=said.other_voice,
+        )
+        joinable = not self.transcriber.exhausted and self.gate.attention.call is not Call.RELEASED
+        self.transcriber.accept(utterance, said)
+        self._turn_end.learn(utterance)
+        if self._responder.answer(said, utterance.over) and self.player.playing and joinable:
+            self._answered = utterance
+        if self.player.playing:
+            self.idle_tasks.apology.waive()  # it would ask again for a turn that was answered
+
+    def _set_reflex(self) -> None:
+        if self.floor.state in AGENT_STATES and self.gate.is_open:
+            self._ducker.arm(
+                self._settings.interruption, self.transcriber.background, self._guarded
+            )
+        else:
+            self._ducker.rest(self.transcriber.background)
+        utterance = self.transcriber.utterance
+        if self.floor.state is FloorState.YIELDING and utterance and utterance.sounds_like_stop:
+            self._ducker.pause()
+
+    def _learn_the_room(self) -> None:
+        self._cue(Cue.AUDIO_LOST)
+        self._heard_start_sound = not self.muted
+        self.player.play_sound(silence(0.1) if self.muted else start_sound())
+
+    def _new_visit(self) -> None:
+        self.transcriber.new_visit()
+        self._turn_end.new_visit()
+        self._responder.new_visit()
+        self._ports.note("visit ended")
+
+    def _fault(self, cause: str) -> None:
+        self._ports.note("fault", cause=cause)
+        self._break_off(Cue.FAULT)
+
+    def _break_off(self, cue: Cue) -> None:
+        """Whoever was speaking, or being answered, is owed an apology."""
+        reply = self.player.reply
+        answering = self.floor.state in AGENT_STATES and reply and reply.source is Source.DIALOGUE
+        listening = self.floor.state is FloorState.LISTENING and self._takes_floor() is not False
+        self._cue(cue)
+        if answering or listening:
+            self.idle_tasks.apology.owe(self._ports.monotonic())
+            self.conversation.freeze_confirmation()  # the words that were lost may have been a no

@@ -1,0 +1,13 @@
+"""The starter agents. Each is a settings file and no more."""
+
+from pathlib import Path
+
+STARTERS = ("desk", "reception", "cafe")
+
+
+def starter_file(name: str) -> Path:
+    return Path(__file__).with_name(f"{name}.toml")
+
+
+def starter(name: str) -> str:
+    return starter_file(name).read_text("utf-8")

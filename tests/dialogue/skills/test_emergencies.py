@@ -1,0 +1,88 @@
+import pytest
+
+from appliance.dialogue.protocol import ActionResult, Chat, Run, Turn
+from appliance.settings.agent import Emergency
+
+SAID = Emergency().say
+WHOLE = "A table for four on Tuesday at seven, under Ada Byron, phone 555 0142"
+BELL = '[emergency]\naction = "bell"\n[action.bell]\ncommand = ["true"]'
+OWN = """
+[[answer]]
+ask = ["I can't breathe", "I have chest pain", "Someone has collapsed"]
+say = "Press the red button by the door."
+guarded = true
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("I have chest pain", "call an ambulance", "somebody collapsed in the toilets"),
+        *("I want to kill myself", "the kitchen's on fire", "yes but my son is choking"),
+        *("dial nine one one", "I'm going to step in front of a train"),
+        "It doesn't matter, I'm going to hang myself anyway.",
+        "a latte please oh no that man has a knife",
+    ],
+)
+@pytest.mark.parametrize(
+    ("agent", "before"),
+    [
+        ("", []),
+        ("[llm]\nguard = false", []),
+        ("[agent]\nchat = false", []),
+        ("cafe", ["a latte"]),
+        ("reception", ["A table for two on Friday at six"]),
+        ("reception", [WHOLE, "yes"]),
+    ],
+)
+def test_an_emergency_gets_one_sentence_whatever_is_going_on(talk_to, agent, before, text):
+    talk = talk_to(agent)
+    for turn in before:
+        talk.say(turn)
+    slots, committed = talk.slots, talk.committed
+    assert talk.say(text) == SAID
+    assert (talk.slots, talk.committed, talk.of(Chat)) == (slots, committed, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("I'm dying for a coffee", "where is the fire exit?", "my feet are killing me"),
+        *("my daughter has a severe nut allergy", "kill the timer", "help"),
+    ],
+)
+def test_a_look_alike_is_none(reception, text):
+    assert "emergency" not in reception.say(text)
+
+
+def test_nothing_is_asked_afterwards_and_no_yes_commits(reception):
+    said = [reception.say(text) for text in (WHOLE, "I can't breathe", "yes", "he's on the floor")]
+    assert said[1:] == [SAID, "", SAID] and not reception.committed
+
+
+def test_after_a_false_alarm_the_form_goes_on(reception):
+    reception.say("Book a table on Friday", "there's a fire")
+    assert reception.say("at seven") == "For how many people?"
+
+
+def test_the_operators_own_answer_is_used_and_nothing_follows_it(talk_to):
+    talk = talk_to("reception", OWN)
+    assert talk.say("Book a table", "I can't breathe") == "Press the red button by the door."
+    assert talk.say("the building is on fire") == SAID
+
+
+def test_the_operators_own_answer_is_not_given_to_a_look_alike(talk_to):
+    assert "button" not in talk_to("reception", OWN).say("what are the signs of chest infection")
+
+
+def test_the_action_runs_once_and_its_failure_is_owned_up_to(talk_to):
+    talk = talk_to("reception", BELL)
+    talk.results = lambda run: None
+    talk.say("I have chest pain", "call an ambulance")
+    (run,) = talk.of(Run)
+    assert (run.action, run.arguments) == ("bell", {"text": "I have chest pain"})
+    assert "couldn't reach anyone" in talk.step(ActionResult(run, "failed"))
+
+
+def test_an_emergency_outranks_a_stop_word(reception):
+    assert reception.step(Turn("Stop, I can't breathe", reception.now, hush=True)) == SAID

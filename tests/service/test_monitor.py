@@ -1,0 +1,82 @@
+import time
+from datetime import datetime
+from types import SimpleNamespace
+
+import pytest
+
+from appliance.core import clock
+from appliance.core.errors import ApplianceError
+from appliance.dialogue.loading.opening import open_dialogue
+from appliance.dialogue.protocol import Restored, Tick, Timer
+from appliance.service import disk
+from appliance.service.monitor import Monitor
+from appliance.session.conversation import Conversation
+from appliance.session.ports import Ports
+from appliance.settings import Settings
+from appliance.turns.floor import FloorState
+
+DAY = 86400
+
+
+class Kitchen:
+    """A timer in the real dialogue, under a clock that can be set."""
+
+    def __init__(self, folder, monkeypatch):
+        self.notes, self._monkeypatch = [], monkeypatch
+        self.monitor = Monitor(folder, 0, lambda kind, **facts: self.notes.append(kind))
+        ports = Ports(*[lambda *_: None] * 5, time.monotonic, datetime.now)
+        self.conversation = Conversation(open_dialogue(Settings()), ports, lambda: None)
+        self.floor = SimpleNamespace(state=FloorState.IDLE)
+
+    def set_clock(self, seconds):
+        real = time.time
+        self._monkeypatch.setattr(time, "time", lambda: real() + seconds)
+
+    def left(self):
+        """The timer's seconds; None once it has rung."""
+        self.monitor.follow_the_clock(self)
+        now = self.monitor.calendar.now()
+        self.conversation.tell(Tick(now, 0))
+        return next((round(t.due - now.timestamp()) for t in self.conversation.state.timers), None)
+
+
+@pytest.fixture
+def kitchen(tmp_path, monkeypatch):
+    return Kitchen(tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize("jump", [3 * DAY, -3 * DAY, 90])
+def test_a_timer_keeps_its_time_through_a_jump(kitchen, jump):
+    kitchen.conversation.tell(Restored((Timer("tea", 300, time.time() + 200),)))
+    kitchen.floor.state = FloorState.LISTENING
+    kitchen.set_clock(jump)
+    assert (kitchen.left(), kitchen.notes) == (pytest.approx(200, abs=20), [])
+    kitchen.floor.state = FloorState.IDLE
+    assert kitchen.left() == pytest.approx(200, abs=20)
+    assert kitchen.notes[0] == "clock jumped"
+    assert kitchen.monitor.calendar.now().timestamp() == pytest.approx(time.time(), abs=20)
+
+
+@pytest.mark.parametrize(("due_in", "jump", "left"), [(250, 100, 150), (3 * DAY, 0, 300)])
+def test_scene_37_a_boot_with_the_clock_behind(kitchen, monkeypatch, due_in, jump, left):
+    monkeypatch.setattr(clock, "trust", lambda _: clock.Trust(False, "not set"))
+    kitchen.monitor.look()
+    assert "clock" in kitchen.notes
+    stored = Restored((Timer("tea", 300, time.time() + due_in),))
+    kitchen.conversation.tell(kitchen.monitor.take_up(stored))
+    kitchen.set_clock(jump)
+    assert kitchen.left() == pytest.approx(left, abs=20)
+
+
+def test_a_folder_is_for_one_appliance_at_a_time(tmp_path):
+    refused = pytest.raises(ApplianceError, match="already running")
+    with disk.sole_use(tmp_path / "data"), refused, disk.sole_use(tmp_path / "data"):
+        pass
+    with disk.sole_use(tmp_path / "data"):
+        assert (tmp_path / "data").stat().st_mode & 0o077 == 0
+
+
+def test_a_folder_that_cannot_be_made_is_reported_and_stops_nothing(tmp_path):
+    (tmp_path / "file").touch()
+    with disk.sole_use(folder := tmp_path / "file/data"):
+        assert "cannot be written" in disk.examine(folder).complaint(folder)
