@@ -5,18 +5,20 @@ from dataclasses import replace
 from datetime import datetime
 
 from appliance.dialogue.expecting import expectation, fixed_sentences
+from appliance.dialogue.forms.confirming import freeze
 from appliance.dialogue.forms.secrets import given_secrets, may_hold_secret, secret_slots
 from appliance.dialogue.knowledge import Knowledge
-from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import (
     ActionResult,
     Chat,
+    Disrupted,
     Effect,
     Expectation,
     Input,
     Left,
     Persist,
     Played,
+    Reconfigured,
     Restored,
     Say,
     Tick,
@@ -26,6 +28,7 @@ from appliance.dialogue.protocol import (
 from appliance.dialogue.requests import about_reply
 from appliance.dialogue.routing import on_turn
 from appliance.dialogue.state import DialogueState, Visit
+from appliance.dialogue.step_context import StepContext
 from appliance.dialogue.visits import end_visit, lapse, on_played, on_result, on_tick
 from appliance.engines.protocols import Message
 from appliance.language.en.text import LONGEST_TURN, Values
@@ -34,6 +37,8 @@ from appliance.settings import Settings
 
 
 class Dialogue:
+    """The dialogue manager: it decides what to say and do, and holds no state and does no I/O."""
+
     def __init__(self, settings: Settings, knowledge: Callable[[], Knowledge]) -> None:
         """`knowledge` is asked at each step, since the operator's CSV files may have changed."""
         self._settings = settings
@@ -44,46 +49,50 @@ class Dialogue:
         return DialogueState()
 
     def step(self, state: DialogueState, event: Input) -> tuple[DialogueState, tuple[Effect, ...]]:
-        move = Move(self._settings, self._knowledge(), state)
+        step = StepContext(self._settings, self._knowledge(), state)
         match event:
             case Turn():
-                move.state = replace(state, now=event.now)
-                on_turn(move, replace(event, text=event.text[:LONGEST_TURN]))
-                _add_what_is_owed(move)
+                step.state = replace(state, now=event.now)
+                on_turn(step, replace(event, text=event.text[:LONGEST_TURN]))
+                _add_what_is_owed(step)
             case Played():
-                on_played(move, event)
+                on_played(step, event)
             case Tick():
-                on_tick(move, event)
+                on_tick(step, event)
             case ActionResult():
-                on_result(move, event)
+                on_result(step, event)
             case Left():
-                end_visit(move)
+                end_visit(step)
             case Restored():
-                move.state = replace(state, timers=event.timers, unknown_at=event.unknown_at)
-        reply = _reply(move)
-        # A commit comes before the Keep that no longer names its draft as open.
-        return move.state, (*move.effects, *reply, *self._keep(move, state, event))
+                step.state = replace(state, timers=event.timers, unknown_at=event.unknown_at)
+            case Disrupted() if state.visit.drafts:
+                freeze(step)
+            case Reconfigured() if state.visit.committed_form not in step.knowledge.forms:
+                step.visit = replace(step.visit, committed_form="")
+        reply = _reply(step)
+        # A commit comes before the Persist that no longer names its draft as open.
+        return step.state, (*step.effects, *reply, *self._persist(step, state, event))
 
-    def _keep(self, move: Move, before: DialogueState, event: Input) -> list[Persist]:
+    def _persist(self, step: StepContext, before: DialogueState, event: Input) -> list[Persist]:
         """Every turn stores afresh, because the turn before it may have been undone."""
-        drafts, timers = move.visit.drafts, move.state.timers
-        changed = move.closed or drafts != before.visit.drafts or timers != before.timers
+        drafts, timers = step.visit.drafts, step.state.timers
+        changed = step.closed or drafts != before.visit.drafts or timers != before.timers
         if not self._settings.forms or not (changed or isinstance(event, Turn)):
             return []
         binding = [
-            draft for draft in drafts if self._settings.binding(move.knowledge.forms[draft.form])
+            draft for draft in drafts if self._settings.binding(step.knowledge.forms[draft.form])
         ]
-        return [Persist(tuple(move.record(d, "open") for d in binding), tuple(move.closed), timers)]
+        return [Persist(tuple(step.record(d, "open") for d in binding), tuple(step.closed), timers)]
 
     def parse(self, text: str) -> Parse:
         return self._knowledge().parse(text[:LONGEST_TURN])
 
     def about_reply(self, state: DialogueState, text: str, other_voice: bool) -> Act | None:
         """Whether the last reply may simply be played on, played again, or turned up or down."""
-        move = Move(self._settings, self._knowledge(), state)
-        if other_voice and not state.visit.vouched:
-            lapse(move)
-        return about_reply(move.visit, self.parse(text))
+        step = StepContext(self._settings, self._knowledge(), state)
+        if other_voice and not state.visit.verified:
+            lapse(step)
+        return about_reply(step.visit, self.parse(text))
 
     def expects(self, state: DialogueState) -> Expectation:
         return expectation(self._knowledge(), state.visit)
@@ -97,30 +106,30 @@ class Dialogue:
         return (Message("system", self._settings.agent.prompt), *state.visit.history)
 
     def may_hold_secret(self, state: DialogueState, said: str, now: datetime) -> bool:
-        move = Move(self._settings, self._knowledge(), replace(state, now=now))
-        return may_hold_secret(move, said[:LONGEST_TURN])
+        step = StepContext(self._settings, self._knowledge(), replace(state, now=now))
+        return may_hold_secret(step, said[:LONGEST_TURN])
 
     def given_secrets(self, state: DialogueState) -> list[str]:
-        return given_secrets(Move(self._settings, self._knowledge(), state))
+        return given_secrets(StepContext(self._settings, self._knowledge(), state))
 
     def slots(self, state: DialogueState) -> Values:
         """The values of the form being filled, unless they may be somebody else's."""
-        move = Move(self._settings, self._knowledge(), state)
-        return dict(move.draft.values) if state.visit.drafts and not move.withholding else {}
+        step = StepContext(self._settings, self._knowledge(), state)
+        return dict(step.draft.values) if state.visit.drafts and not step.withholding else {}
 
 
-def _add_what_is_owed(move: Move) -> None:
+def _add_what_is_owed(step: StepContext) -> None:
     """An outcome that was cut off still matters, unlike the rest of a reply. It gets one retry."""
-    owed = move.visit.owed
-    if owed and move.sentences and not any(isinstance(effect, Chat) for effect in move.effects):
-        if owed not in " ".join(move.sentences):
-            move.sentences.insert(0, owed)
-        move.note(owed="")
+    owed = step.visit.owed
+    if owed and step.sentences and not any(isinstance(effect, Chat) for effect in step.effects):
+        if owed not in " ".join(step.sentences):
+            step.sentences.insert(0, owed)
+        step.visit = replace(step.visit, owed="")
 
 
-def _reply(move: Move) -> list[Say]:
-    if not (text := " ".join(move.sentences)):
+def _reply(step: StepContext) -> list[Say]:
+    if not (text := " ".join(step.sentences)):
         return []
-    if move.visit != Visit() or VisitEnded() not in move.effects:
-        move.note(last_said=text)
-    return [Say(text, move.guarded)]
+    if step.visit != Visit() or VisitEnded() not in step.effects:
+        step.visit = replace(step.visit, last_said=text)
+    return [Say(text, step.guarded)]

@@ -11,6 +11,8 @@ from appliance.settings.forms import Form
 
 @dataclass(frozen=True)
 class Knowledge:
+    """The parser, and the agent's answers, forms and lists of choices."""
+
     parse: Callable[[str], Parse]
     parse_wording: Callable[[str], Parse]  # remembers them all, so not for a visitor's words
     topics: Topics | None = None

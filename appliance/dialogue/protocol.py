@@ -1,4 +1,4 @@
-"""What passes between the dialogue and whatever drives it: the conductor, or `appliance chat`."""
+"""What passes between the dialogue and whatever drives it: the `Session`, or `appliance chat`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -196,5 +196,15 @@ class Restored:
     unknown_at: datetime | None = None  # when a commit began that never finished
 
 
-Input = Turn | Played | Tick | Left | ActionResult | Restored
+@dataclass(frozen=True)
+class Disrupted:
+    """Something has come between a read-back and its answer, so a yes has it read again."""
+
+
+@dataclass(frozen=True)
+class Reconfigured:
+    """The settings were read again, and may have other forms."""
+
+
+Input = Turn | Played | Tick | Left | ActionResult | Restored | Disrupted | Reconfigured
 Effect = Say | Chat | Routed | VisitEnded | Persist | Commit | Run

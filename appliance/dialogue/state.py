@@ -12,6 +12,8 @@ from appliance.language.en.text import Value, Values
 
 @dataclass(frozen=True)
 class Question:
+    """Something that the appliance asks, and against which the next turn is read."""
+
     kind: Literal[
         "slot",
         "which slot",
@@ -32,6 +34,8 @@ class Question:
 
 @dataclass(frozen=True)
 class ReadBack:
+    """The draft's values, said aloud for the visitor to confirm."""
+
     text: str
     essential: str  # all of it but the closing question
     heard: bool = False
@@ -47,7 +51,7 @@ class Draft:
     values: Values = field(default_factory=dict)
     recent: tuple[str, ...] = ()  # the slots that were given last
     skipped: frozenset[str] = frozenset()
-    doubts: tuple[Question, ...] = ()  # yet to be asked
+    clarifications: tuple[Question, ...] = ()  # yet to be asked
     untaken: tuple[str, ...] = ()  # words that gave no value, until the visitor has heard so
     unproven: frozenset[str] = frozenset()  # slots that were answered while it was withheld
     partial_digits: str = ""
@@ -64,7 +68,7 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Waiting:
+class PendingAction:
     """An action is running."""
 
     request: Commit | Run
@@ -84,7 +88,7 @@ class Visit:
     history: History = ()
     drafts: tuple[Draft, ...] = ()  # the last is being filled; the others were put aside for it
     question: Question | None = None
-    waiting: Waiting | None = None
+    waiting: PendingAction | None = None
     last_said: str = ""
     last_asked: str = ""  # the visitor's last question, for a follow-up
     last_answer: str = ""
@@ -102,11 +106,13 @@ class Visit:
     patient: bool = False  # they asked for time
     personal: bool = False  # a name, a number or the like has been given, and may have been said
     lapsed: bool = False  # somebody else may be standing there by now
-    vouched: bool = False  # they have just shown that the draft is theirs, whatever their voice
+    verified: bool = False  # they have just shown that the draft is theirs, whatever their voice
 
 
 @dataclass(frozen=True)
 class DialogueState:
+    """The present visit, and the little that outlasts one."""
+
     visit: Visit = Visit()
     timers: tuple[Timer, ...] = ()
     unknown_at: datetime | None = None

@@ -61,6 +61,8 @@ SUBSTANCE = ASKING | {Act.WISH, Act.RESTRICTION, Act.REPORT, Act.ASIDE, Act.EMER
 
 @dataclass(frozen=True)
 class Clause:
+    """A stretch of a turn that does one thing."""
+
     text: str  # as it was written, with the marks that follow it
     act: Act
     chances: Mapping[Act, float]

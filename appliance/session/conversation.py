@@ -1,18 +1,20 @@
 """Keeps the dialogue's state, and lets a turn be tried early and taken back."""
 
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.protocol import (
     ActionResult,
     Chat,
+    Disrupted,
     Effect,
     Expectation,
     Input,
     Played,
+    Reconfigured,
     Routed,
     Say,
     Turn,
@@ -76,16 +78,13 @@ class Conversation:
         return question is not None and question.kind == "confirm"
 
     def freeze_confirmation(self) -> None:
-        """Something has come between the read-back and its answer, so a yes has it read again."""
-        drafts = self.state.visit.drafts
-        if drafts and (read_back := drafts[-1].read_back):
-            frozen = replace(drafts[-1], read_back=replace(read_back, frozen=True))
-            self._amend_visit(drafts=(*drafts[:-1], frozen))
+        step = DialogueStep(Disrupted(), self.state, *self.dialogue.step(self.state, Disrupted()))
+        if step.after is not self.state:  # or the last turn could no longer be taken back
+            self.adopt(step)
 
-    def replace_dialogue(self, dialogue: Dialogue, forms: Collection[str]) -> None:
-        self.dialogue, self._last = dialogue, None
-        if self.state.visit.committed_form not in forms:
-            self._amend_visit(committed_form="")
+    def replace_dialogue(self, dialogue: Dialogue) -> None:
+        self.dialogue = dialogue
+        self.tell(Reconfigured())
         self._expectation = (self.state, dialogue.expects(self.state))
 
     def parse(self, said: str) -> Parse:
@@ -131,6 +130,3 @@ class Conversation:
     def retract(self) -> None:
         if self._last is not None:
             self.state, self._last = self._last.before, None
-
-    def _amend_visit(self, **changes: Any) -> None:
-        self.state = replace(self.state, visit=replace(self.state.visit, **changes))

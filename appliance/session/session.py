@@ -92,7 +92,7 @@ class Session:
         self.player.configure(settings.voice)
         self.gate.configure(settings)
         if dialogue is not None:
-            self.conversation.replace_dialogue(dialogue, [form.name for form in settings.forms])
+            self.conversation.replace_dialogue(dialogue)
             self.idle_tasks.start_over(settings.wording)
 
     def press(self, at: float) -> None:

@@ -30,7 +30,7 @@ def opened(agent, extra):
 
 
 class Talk:
-    """Stands in for the floor and the clerk, and lets a test cut a reply where it likes."""
+    """Stands in for the floor and the ActionRunner, and lets a test cut a reply where it likes."""
 
     def __init__(self, agent, extra=""):
         self.settings, self.dialogue = opened(agent, extra)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from appliance.dialogue.answers.topics import Candidate, Topic, Topics
 from appliance.dialogue.answers.triggers import evidence, may_take
 from appliance.dialogue.forms.advancing import resume
-from appliance.dialogue.move import Move
 from appliance.dialogue.skills import timers
-from appliance.dialogue.state import Question, Waiting
+from appliance.dialogue.state import PendingAction, Question
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.phrases import (
     REQUESTING,
 )
@@ -31,32 +32,32 @@ _SENTENCE = (
 _CHATTER = frozenset({Act.ASIDE, Act.GREETING, Act.THANKS, Act.REACTION, Act.GOODBYE, Act.WAIT})
 
 
-def find(move: Move, parse: Parse) -> tuple[list[Topic], str]:
+def find(step: StepContext, parse: Parse) -> tuple[list[Topic], str]:
     """None, one or two topics, and the whole question that they were matched with."""
-    topics, today, text = move.knowledge.topics, move.now.date(), parse.text
+    topics, today, text = step.knowledge.topics, step.now.date(), parse.text
     if topics is None:
         return [], text
-    question = move.visit.question
+    question = step.visit.question
     offered = question.options if question and question.kind == "which answer" else ()
     chosen = [topic for topic in topics.all if _key(topic) in offered] if offered else []
     chosen.sort(key=lambda topic: offered.index(_key(topic)))
     if chosen and (pick := _picked(text, chosen)):
         return [pick], pick.ask[0]
-    ranked, whole = _follow_up(move, parse, bool(offered))
+    ranked, whole = _follow_up(step, parse, bool(offered))
     if ranked is None:
-        ranked, whole = _rank(move, topics, parse)
+        ranked, whole = _rank(step, topics, parse)
     return [candidate.topic for candidate in topics.best(ranked, whole, today)], whole
 
 
-def _rank(move: Move, topics: Topics, parse: Parse) -> tuple[list[Candidate], str]:
+def _rank(step: StepContext, topics: Topics, parse: Parse) -> tuple[list[Candidate], str]:
     """Chatter is left out, unless the rest says too little: "my dog's with me, is that okay?"."""
     if topics.is_verbatim(parse.text):
-        return topics.rank(parse.text, move.now.date()), parse.text
-    bonus = {form.name: evidence(move, parse, form) for form in move.settings.forms}
+        return topics.rank(parse.text, step.now.date()), parse.text
+    bonus = {form.name: evidence(step, parse, form) for form in step.settings.forms}
     ranked, text = [], parse.text
     for part in _parts(parse):
-        ranked = topics.rank(part.text, move.now.date(), bonus)
-        if ranked := [candidate for candidate in ranked if may_take(move, candidate.topic, part)]:
+        ranked = topics.rank(part.text, step.now.date(), bonus)
+        if ranked := [candidate for candidate in ranked if may_take(step, candidate.topic, part)]:
             return ranked, part.text
     return ranked, text
 
@@ -82,9 +83,11 @@ def _picked(text: str, offered: Sequence[Topic]) -> Topic | None:
     return None if index is None else offered[index]
 
 
-def _follow_up(move: Move, parse: Parse, offered: bool) -> tuple[list[Candidate] | None, str]:
+def _follow_up(
+    step: StepContext, parse: Parse, offered: bool
+) -> tuple[list[Candidate] | None, str]:
     """Match "and on Sunday?" together with the question before it."""
-    topics, today, earlier = move.knowledge.topics, move.now.date(), move.visit.last_asked
+    topics, today, earlier = step.knowledge.topics, step.now.date(), step.visit.last_asked
     text = parse.text
     fragment = re.sub(_FOLLOWS, "", text, flags=re.IGNORECASE)
     marked = bool(words(text[: len(text) - len(fragment)])) or offered
@@ -96,7 +99,7 @@ def _follow_up(move: Move, parse: Parse, offered: bool) -> tuple[list[Candidate]
     named = specifics(f"of {fragment.lower() if fragment == text else fragment}", today)
     if named and len(content_words(without(f"of {fragment}", named))) <= marked:
         whole = f"{without(earlier, named).rstrip('?.')} {fragment}"
-        return [c for c in topics.rank(whole, today) if may_take(move, c.topic, parse)], whole
+        return [c for c in topics.rank(whole, today) if may_take(step, c.topic, parse)], whole
     if not marked or not content_words(fragment):
         return None, text
     # The earlier words alone would bring the earlier answer back: the new ones must add something.
@@ -106,8 +109,8 @@ def _follow_up(move: Move, parse: Parse, offered: bool) -> tuple[list[Candidate]
         c
         for c in topics.rank(whole, today)
         if c.score > before.get(c.index, 0) + 0.03
-        and _key(c.topic) != move.visit.last_answer
-        and may_take(move, c.topic, parse)
+        and _key(c.topic) != step.visit.last_answer
+        and may_take(step, c.topic, parse)
     ]
     return (helped, whole) if helped else (None, text)
 
@@ -121,56 +124,60 @@ def _label(topic: Topic) -> str:
     return (isinstance(topic, Answer) and topic.topic) or topic.ask[0].rstrip("?.")
 
 
-def ask_which(move: Move, about: str, first: Topic, second: Topic) -> None:
-    text = fill(move.wording.which_answer, first=_label(first), second=_label(second))
-    move.account(route="which")
-    move.ask(Question("which answer", text, options=(_key(first), _key(second)), about=about))
+def ask_which(step: StepContext, about: str, first: Topic, second: Topic) -> None:
+    text = fill(step.wording.which_answer, first=_label(first), second=_label(second))
+    step.route("which")
+    step.ask(Question("which answer", text, options=(_key(first), _key(second)), about=about))
 
 
-def note_nearest(move: Move, text: str) -> None:
+def note_nearest(step: StepContext, text: str) -> None:
     """It tells the operator whether an answer is missing, or only a wording."""
-    if move.knowledge.topics is not None:
-        nearest = move.knowledge.topics.nearest(text)
-        move.account(topic=_label(nearest.topic), score=round(nearest.score, 2))
+    if step.knowledge.topics is not None:
+        nearest = step.knowledge.topics.nearest(text)
+        step.routed = replace(
+            step.routed, topic=_label(nearest.topic), score=round(nearest.score, 2)
+        )
 
 
-def worded(move: Move, answer: Answer, **more: str) -> str:
-    values = _moment(move) | more
+def worded(step: StepContext, answer: Answer, **more: str) -> str:
+    values = _moment(step) | more
     return PLACE.sub(lambda place: values.get(place[1], place[0]), answer.say)
 
 
-def _moment(move: Move) -> dict[str, str]:
-    today = move.now.date()
-    return {"time": spoken_time(f"{move.now:%H:%M}"), "date": spoken_date(today, today)}
+def _moment(step: StepContext) -> dict[str, str]:
+    today = step.now.date()
+    return {"time": spoken_time(f"{step.now:%H:%M}"), "date": spoken_date(today, today)}
 
 
-def give(move: Move, answer: Answer) -> None:
-    numbers = (number for number, own in enumerate(move.settings.answers, 1) if own is answer)
-    move.account(route="answer", topic=_label(answer), answer=next(numbers, None))
-    move.note(last_answer=_key(answer))
-    move.guarded = answer.guarded
-    action = move.settings.actions.get(answer.action or "")
+def give(step: StepContext, answer: Answer) -> None:
+    numbers = (number for number, own in enumerate(step.settings.answers, 1) if own is answer)
+    step.routed = replace(
+        step.routed, route="answer", topic=_label(answer), answer=next(numbers, None)
+    )
+    step.visit = replace(step.visit, last_answer=_key(answer))
+    step.guarded = answer.guarded
+    action = step.settings.actions.get(answer.action or "")
     if action and action.timer:
-        move.say(worded(move, answer, result=timers.operate(move, action.timer, {})))
+        step.say(worded(step, answer, result=timers.operate(step, action.timer, {})))
     elif answer.action:
-        request = move.request(answer.action, {"text": move.parse.text})
-        waiting = Waiting(request, "say", answer.say, _moment(move), guarded=answer.guarded)
-        return move.wait_for(waiting)
+        request = step.request(answer.action, {"text": step.parse.text})
+        waiting = PendingAction(request, "say", answer.say, _moment(step), guarded=answer.guarded)
+        return step.wait_for(waiting)
     else:
-        move.say(worded(move, answer))
-    return resume(move)
+        step.say(worded(step, answer))
+    return resume(step)
 
 
-def answer_by_the_way(move: Move, parse: Parse) -> None:
+def answer_by_the_way(step: StepContext, parse: Parse) -> None:
     """A question beside a request: "a latte, and where are the toilets?"."""
     asked = parse.keeping([c for c in parse.of(Act.QUESTION) if not _is_idle(c)])
     if not asked.clauses or not wishes(parse):
         return
-    topics, _ = find(move, asked)
+    topics, _ = find(step, asked)
     if len(topics) == 1 and isinstance(topics[0], Answer) and not topics[0].action:
-        move.say(worded(move, topics[0]))
-    elif asked.scope is not Scope.GENERAL and move.form not in topics:
-        move.say(move.wording.dont_know)
+        step.say(worded(step, topics[0]))
+    elif asked.scope is not Scope.GENERAL and step.form not in topics:
+        step.say(step.wording.dont_know)
 
 
 def _is_idle(question: Clause) -> bool:

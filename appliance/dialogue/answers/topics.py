@@ -37,6 +37,8 @@ _PER_LOG_ODDS = 0.06
 
 @dataclass(frozen=True)
 class Candidate:
+    """An answer or form that may fit a sentence."""
+
     index: int
     topic: Topic
     score: float
@@ -54,6 +56,8 @@ class _Reading:
 
 
 class Topics:
+    """The index in which a sentence is looked up among the agent's answers and forms."""
+
     def __init__(
         self, topics: Sequence[Topic], threshold: float, learn: Embed, embed: Embed
     ) -> None:

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from appliance.dialogue.answers.topics import Topic
-from appliance.dialogue.move import Move
 from appliance.dialogue.skills import timer_turns
 from appliance.dialogue.state import Draft
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.phrases import (
     ALARMING,
     ALLERGIES,
@@ -34,46 +34,46 @@ _FAINT_ALARM = 0.12
 _EVIDENCE = {"choice": 0.3, "date": 0.1, "time": 0.14, "number": 0.2, "duration": 0.12}
 
 
-def may_take(move: Move, topic: Topic, parse: Parse) -> bool:
+def may_take(step: StepContext, topic: Topic, parse: Parse) -> bool:
     """Only a wish sets something going, unless the operator's own wordings are no wishes."""
-    action = move.settings.actions.get(topic.action or "")
+    action = step.settings.actions.get(topic.action or "")
     if action and action.timer:
-        return action.timer == "list" or timer_turns.is_meant(move, action.timer, topic, parse)
+        return action.timer == "list" or timer_turns.is_meant(step, action.timer, topic, parse)
     if isinstance(topic, Answer) and (not action or action.effect == "read-only"):
         misfits = _asks_time_elsewhere(parse, topic) or _is_unsafe(parse, topic)
-        return not (misfits or _is_false_alarm(move, parse, topic))
+        return not (misfits or _is_false_alarm(step, parse, topic))
     if _is_opposite(parse, topic) or (isinstance(topic, Answer) and _is_for_later(parse, topic)):
         return False
-    if isinstance(topic, Form) and _names_one_made(move, topic, parse):
+    if isinstance(topic, Form) and _names_one_made(step, topic, parse):
         return False
-    if wishes(parse) or parse.has(*opening_acts(move, topic, parse)):
+    if wishes(parse) or parse.has(*opening_acts(step, topic, parse)):
         return not _declines(parse, topic)
-    return isinstance(topic, Form) and _is_enquiry(move, topic, parse)
+    return isinstance(topic, Form) and _is_enquiry(step, topic, parse)
 
 
-def _names_one_made(move: Move, form: Form, parse: Parse) -> bool:
+def _names_one_made(step: StepContext, form: Form, parse: Parse) -> bool:
     """In "I've already booked, the name is Hill", the name is that of the booking that exists."""
-    whole = move.parse
+    whole = step.parse
     if not any(search(_ALREADY_MADE, clause.text) for clause in whole.of(Act.REPORT)):
         return False
-    understood = meant(parse, move.context(draft=Draft("", form.name)))
+    understood = meant(parse, step.context(draft=Draft("", form.name)))
     only_who = all(given.slot.type in ("name", "digits") for given in understood.given)
-    return only_who and not understood.rest and not opening_acts(move, form, whole)
+    return only_who and not understood.rest and not opening_acts(step, form, whole)
 
 
-def _is_enquiry(move: Move, form: Form, parse: Parse) -> bool:
+def _is_enquiry(step: StepContext, form: Form, parse: Parse) -> bool:
     """ "Do you have a table?" begins a booking, where "do you have mocha?" orders nothing."""
-    understood = meant(parse, move.context(draft=Draft("", form.name)))
+    understood = meant(parse, step.context(draft=Draft("", form.name)))
     choosing = any(slot.type == "choice" and slot.required for slot in form.slots[:1])
     proposes = parse.has(Act.AVAILABILITY) and (understood.has_values or not choosing)
-    worded_so = Act.QUESTION in move.knowledge.acts_of(form) and parse.has(*ASKING)
+    worded_so = Act.QUESTION in step.knowledge.acts_of(form) and parse.has(*ASKING)
     return proposes or worded_so or (form.cancels and parse.has(Act.CANCEL))
 
 
-def opening_acts(move: Move, topic: Topic, parse: Parse) -> frozenset[Act]:
+def opening_acts(step: StepContext, topic: Topic, parse: Parse) -> frozenset[Act]:
     """Beside wishes. "I have a meeting" signs a visitor in; "I have a table booked" books none."""
-    action, worded = move.settings.actions.get(topic.action or ""), " ".join(topic.ask)
-    acts = move.knowledge.acts_of(topic)
+    action, worded = step.settings.actions.get(topic.action or ""), " ".join(topic.ask)
+    acts = step.knowledge.acts_of(topic)
     if action and action.effect == "read-only" and not action.timer:
         return ASKING | {Act.REPORT}
     if isinstance(topic, Answer):
@@ -121,11 +121,11 @@ def _is_for_later(parse: Parse, answer: Answer) -> bool:
     return bool(search(later, said)) and not search(later, worded)
 
 
-def _is_false_alarm(move: Move, parse: Parse, answer: Answer) -> bool:
+def _is_false_alarm(step: StepContext, parse: Parse, answer: Answer) -> bool:
     """The answer to "there's a fire" is none to "is there a fire drill?"."""
     if parse.sure_of(Act.EMERGENCY, _FAINT_ALARM) or not ALARMING.found_in(" ".join(answer.ask)):
         return False
-    return all(move.knowledge.parse_wording(wording).has(Act.EMERGENCY) for wording in answer.ask)
+    return all(step.knowledge.parse_wording(wording).has(Act.EMERGENCY) for wording in answer.ask)
 
 
 def _declines(parse: Parse, topic: Topic) -> bool:
@@ -143,10 +143,10 @@ def _weight(given: Given) -> float:
     return _EVIDENCE.get("choice" if listed else slot.type, 0.08) * (1 if slot.required else 0.6)
 
 
-def evidence(move: Move, parse: Parse, form: Form) -> float:
+def evidence(step: StepContext, parse: Parse, form: Form) -> float:
     """A wish that is full of a form's values is likely to be asking for that form."""
-    context = move.context(draft=Draft("", form.name))
-    understood = meant(parse, context, opening_acts(move, form, parse) - {Act.ASIDE})
+    context = step.context(draft=Draft("", form.name))
+    understood = meant(parse, context, opening_acts(step, form, parse) - {Act.ASIDE})
     slots = [given.slot for given in understood.given if given.options or given.impossible]
     # Words that the form has no use for speak against it.
     foreign = foreign_words(understood.rest, form)

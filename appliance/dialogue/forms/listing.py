@@ -1,8 +1,10 @@
 """Answers "what sizes are there?" and "do you have soy?" from the choices, and orders nothing."""
 
+from dataclasses import replace
+
 from appliance.dialogue.forms.advancing import resume
-from appliance.dialogue.move import Move
 from appliance.dialogue.state import Draft
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.phrases import OFFERING
 from appliance.language.en.slots.understanding import understand
 from appliance.language.en.spoken import listed
@@ -14,25 +16,25 @@ from appliance.settings.template import fill
 MOST_LISTED = 12
 
 
-def tell_choices(move: Move) -> bool:
+def tell_choices(step: StepContext) -> bool:
     """A list of people's names is never read out."""
-    asked = move.parse.keeping(move.parse.of(*ASKING))
-    forms = [move.form] if move.visit.drafts else move.settings.forms
+    asked = step.parse.keeping(step.parse.of(*ASKING))
+    forms = [step.form] if step.visit.drafts else step.settings.forms
     for form in forms if asked.clauses else ():
-        slot = _slot_in(move, form, asked)
+        slot = _slot_in(step, form, asked)
         if slot is None or slot.type != "choice" or slot.secret:
             continue
-        if 0 < len(choices := move.knowledge.menus[form.name][slot.name].values) <= MOST_LISTED:
-            move.account(route="answer", topic=slot.spoken)
-            move.say(fill(move.wording.choices_are, options=listed(choices, "and")))
-            resume(move)
+        if 0 < len(choices := step.knowledge.menus[form.name][slot.name].values) <= MOST_LISTED:
+            step.routed = replace(step.routed, route="answer", topic=slot.spoken)
+            step.say(fill(step.wording.choices_are, options=listed(choices, "and")))
+            resume(step)
             return True
     return False
 
 
-def _slot_in(move: Move, form: Form, asked: Parse) -> Slot | None:
+def _slot_in(step: StepContext, form: Form, asked: Parse) -> Slot | None:
     """The one whose choices the question is about."""
-    context = move.context(draft=Draft("", form.name))
+    context = step.context(draft=Draft("", form.name))
     understood = understand(asked.text, context)
     given = [given.slot for given in understood.given]
     others = [word for word in understood.rest if word not in OFFERING]
@@ -49,4 +51,4 @@ def _slot_in(move: Move, form: Form, asked: Parse) -> Slot | None:
         return (*understood.named, *given)[0] if offering else None
     if not (understood.rest or "have" in asked.text):
         return None
-    return move.asked_slot if move.visit.drafts else next(iter(form.slots), None)
+    return step.asked_slot if step.visit.drafts else next(iter(form.slots), None)

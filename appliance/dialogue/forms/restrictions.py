@@ -1,8 +1,9 @@
 """Keeps a stated allergy or diet, in the visitor's own words, for whatever they confirm."""
 
 import re
+from dataclasses import replace
 
-from appliance.dialogue.move import Move
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.phrases import HAVING_AN_ALLERGY, UNSPECIFIC
 from appliance.language.en.text import content_words, words
 from appliance.language.parse import ASKING, Act, Clause, Parse
@@ -15,18 +16,18 @@ _ADDS = (
 _LONGEST_ADDITION = 7
 
 
-def with_more_of_it(move: Move, parse: Parse) -> Parse:
+def with_more_of_it(step: StepContext, parse: Parse) -> Parse:
     """Straight after "I'm allergic to nuts", in that turn or the next, "and soy" orders no soy."""
     clauses: list[Clause] = []
     for clause in parse.clauses:
-        follows = clauses[-1].act is Act.RESTRICTION if clauses else move.visit.restricting
+        follows = clauses[-1].act is Act.RESTRICTION if clauses else step.visit.restricting
         if follows and _adds(clause):
             text = (clauses.pop().text if clauses else "") + clause.text
             clause = Parse(text, (clause,)).taken_as(Act.RESTRICTION).clauses[0]
         clauses.append(clause)
     whole = Parse(parse.text, tuple(clauses))
     opens_with_filler = parse.has(Act.WISH) and parse.clauses[0].act in (Act.FILLER, Act.NO)
-    late = move.visit.restricting and opens_with_filler and _is_addition(parse.text)
+    late = step.visit.restricting and opens_with_filler and _is_addition(parse.text)
     return parse.taken_as(Act.RESTRICTION) if late else whole
 
 
@@ -38,25 +39,27 @@ def _is_addition(text: str) -> bool:
     return bool(re.match(_ADDS, text)) and len(words(text)) <= _LONGEST_ADDITION
 
 
-def note_restrictions(move: Move, parse: Parse) -> None:
+def note_restrictions(step: StepContext, parse: Parse) -> None:
     """Nothing is made of the words: a wrong guess at an allergen is worse than none."""
     befores = ["", *(clause.text for clause in parse.clauses)]
     for before, clause in zip(befores, parse.clauses, strict=False):
         asks_with_one = clause.act in ASKING and HAVING_AN_ALLERGY.found_in(clause.text)
-        if clause.act is Act.RESTRICTION or (asks_with_one and move.visit.drafts):
+        if clause.act is Act.RESTRICTION or (asks_with_one and step.visit.drafts):
             # "It's for an allergy" says nothing without the words before it.
             pronoun = re.match(r"(?i)(?:\w+ )?(?:it|its|that|thats|which)\b", clause.text)
             refers = pronoun or UNSPECIFIC.make_up(" ".join(content_words(clause.text)))
-            keep(move, (before if refers else "") + clause.text)
+            keep(step, (before if refers else "") + clause.text)
 
 
-def keep(move: Move, said: str) -> None:
-    if not any(map(move.settings.binding, move.settings.forms)) or move.secret_spoken:
+def keep(step: StepContext, said: str) -> None:
+    if not any(map(step.settings.binding, step.settings.forms)) or step.secret_spoken:
         return
     text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", said).split())[:LONGEST]
     text = re.sub(r"(?i)^(?:(?:and|but|because|so|also|oh),? )+", "", text).strip(" ,.;!?")
-    if text.lower() not in " ".join(move.visit.restrictions).lower():
-        drafts = tuple(draft.unread() for draft in move.visit.drafts)
-        kept = (*move.visit.restrictions, text)[-MOST:]
-        move.note(restrictions=kept, restrictions_dropped=False, drafts=drafts)
-    move.noted = "; ".join(filter(None, (move.noted, text)))
+    if text.lower() not in " ".join(step.visit.restrictions).lower():
+        drafts = tuple(draft.unread() for draft in step.visit.drafts)
+        kept = (*step.visit.restrictions, text)[-MOST:]
+        step.visit = replace(
+            step.visit, restrictions=kept, restrictions_dropped=False, drafts=drafts
+        )
+    step.noted = "; ".join(filter(None, (step.noted, text)))

@@ -2,7 +2,7 @@
 
 import re
 
-from appliance.dialogue.move import Move
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.slots.limits import spoken_end
 from appliance.language.en.slots.mentions import Context
 from appliance.language.en.slots.understanding import understand
@@ -20,18 +20,18 @@ def secret_slots(settings: Settings) -> list[Slot]:
     return [slot for form in settings.forms for slot in form.slots if slot.secret]
 
 
-def may_hold_secret(move: Move, said: str) -> bool:
-    question = move.visit.question
-    for form in move.settings.forms:
+def may_hold_secret(step: StepContext, said: str) -> bool:
+    question = step.visit.question
+    for form in step.settings.forms:
         secrets = [slot.name for slot in form.slots if slot.secret]
         if not secrets:
             continue
-        is_open = bool(move.visit.drafts) and move.draft.form == form.name
+        is_open = bool(step.visit.drafts) and step.draft.form == form.name
         figures = search(r"(?:\d\W*){4}", normalise(said))
         if is_open and (figures or (question and question.slot in secrets)):
             return True
-        recent = move.draft.recent if is_open else ()
-        context = Context(form, move.knowledge.menus[form.name], move.now, recent=recent)
+        recent = step.draft.recent if is_open else ()
+        context = Context(form, step.knowledge.menus[form.name], step.now, recent=recent)
         understood = understand(said, context)
         slots = [given.slot for given in understood.given]
         if any(s.secret for s in (*slots, *(s for _, some in understood.unplaced for s in some))):
@@ -39,11 +39,11 @@ def may_hold_secret(move: Move, said: str) -> bool:
     return False
 
 
-def given_secrets(move: Move) -> list[str]:
+def given_secrets(step: StepContext) -> list[str]:
     """The values in the open drafts, each with the end of it that is read aloud."""
     found = []
-    for draft in move.visit.drafts:
-        for slot in move.knowledge.forms[draft.form].slots:
+    for draft in step.visit.drafts:
+        for slot in step.knowledge.forms[draft.form].slots:
             if slot.secret and slot.type != "yes/no" and slot.name in draft.values:
                 value = str(draft.values[slot.name])
                 found += [value] * (len(value) >= TELLING) + [spoken_end(slot, value)]
@@ -65,8 +65,8 @@ def without_figures(said: str) -> str:
     return re.sub(r"\d+", HIDDEN, text)
 
 
-def for_the_record(move: Move, said: str) -> str:
+def for_the_record(step: StepContext, said: str) -> str:
     """A long number that was not taken for the secret may have been meant as it."""
-    if move.secret_spoken:
+    if step.secret_spoken:
         return SECRET
-    return without_figures(said) if secret_slots(move.settings) and long_numbers(said) else said
+    return without_figures(said) if secret_slots(step.settings) and long_numbers(said) else said

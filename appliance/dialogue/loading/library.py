@@ -29,6 +29,8 @@ WATCH_SECONDS = 0.5
 
 
 class Library:
+    """Builds the `Knowledge` from the operator's files, and again when one of them changes."""
+
     def __init__(self, settings: Settings, embed: Embed | None = None) -> None:
         self._settings, self._folder = settings, locate("minilm")
         encoder = MiniLm(self._folder)

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from appliance.dialogue.move import Move
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.spoken import spoken_date, spoken_time
 from appliance.language.en.text import blank, content_words, normalise, search
 from appliance.language.en.values.dates import find_dates
@@ -16,9 +16,9 @@ _OF_THE_CLOCK = frozenset(
 )
 
 
-def fixed_reply(move: Move) -> str:
+def fixed_reply(step: StepContext) -> str:
     """Empty where the model may answer."""
-    wording, text = move.wording, normalise(move.parse.text)
+    wording, text = step.wording, normalise(step.parse.text)
     if result := find_sum(text):
         return fill(wording.sum_is, result=result)
     return {
@@ -26,17 +26,17 @@ def fixed_reply(move: Move) -> str:
         Scope.ACTION: wording.cannot_act,
         Scope.HERE: wording.unknown_here,
         Scope.NOW: wording.unknown_now,
-        Scope.CLOCK: _from_the_clock(move, text) or wording.dont_know,
+        Scope.CLOCK: _from_the_clock(step, text) or wording.dont_know,
         Scope.MINE: wording.unknown_yours,
         Scope.HEALTH: wording.no_advice,
-        Scope.PRIVACY: what_is_kept(move.settings),
+        Scope.PRIVACY: what_is_kept(step.settings),
         Scope.SUM: wording.no_sums,
-    }[move.parse.scope]
+    }[step.parse.scope]
 
 
-def _from_the_clock(move: Move, text: str) -> str:
+def _from_the_clock(step: StepContext, text: str) -> str:
     """Only a plain question: any further word may change it, as in "the time in Tokyo"."""
-    today = move.now.date()
+    today = step.now.date()
     days = list(find_dates(text, today))
     for found in days:
         text = blank(text, found.start, found.end)
@@ -44,11 +44,11 @@ def _from_the_clock(move: Move, text: str) -> str:
     if not _OF_THE_CLOCK.issuperset(w.strip("'") for w in content_words(text)):
         return ""
     if search(r"\btime\b", text):
-        return "" if days else fill(move.wording.it_is, value=spoken_time(f"{move.now:%H:%M}"))
+        return "" if days else fill(step.wording.it_is, value=spoken_time(f"{step.now:%H:%M}"))
     if not search(r"\b(?:date|day)\b", text) or len(options) != len(days) or len(days) > 1:
         return ""
     day = date.fromisoformat(str(options[0])) if options else today
-    return fill(move.wording.it_is, value=spoken_date(day, today))
+    return fill(step.wording.it_is, value=spoken_date(day, today))
 
 
 def what_is_kept(settings: Settings) -> str:

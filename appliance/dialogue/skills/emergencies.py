@@ -1,9 +1,11 @@
 """An emergency outranks whatever else is going on: one sentence, and no question after it."""
 
+from dataclasses import replace
+
 from appliance.dialogue.answers import answering
 from appliance.dialogue.forms import confirming
-from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Run
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.assent import is_leaving, is_only_assent
 from appliance.language.en.slots.meant import meant
 from appliance.language.en.text import words
@@ -11,58 +13,60 @@ from appliance.language.parse import Act
 from appliance.settings.agent import Answer
 
 
-def respond(move: Move) -> None:
+def respond(step: StepContext) -> None:
     """A draft is kept, in case it was a false alarm, but no yes can commit it now."""
-    move.account(route="emergency")
-    if move.visit.drafts:
-        confirming.freeze(move)
-    waiting = move.visit.waiting
+    step.route("emergency")
+    if step.visit.drafts:
+        confirming.freeze(step)
+    waiting = step.visit.waiting
     if waiting and waiting.purpose != "commit":
-        move.note(waiting=None)
-    answer = _own_answer(move)
-    said = answering.worded(move, answer) if answer else move.settings.emergency.say
-    move.say(said)
-    move.guarded = bool(answer and answer.guarded)
-    move.note(emergency=said, question=None, owed="", committed_form="", interruptions=0)
-    text = "" if move.secret_spoken else move.parse.text
-    for action in (move.settings.emergency.action, answer and answer.action):
-        if action and not any(call.action == action for call in move.visit.calls):
-            move.call(Run(move.new_id(), move.now, action, {"text": text}, True, "emergency"))
+        step.visit = replace(step.visit, waiting=None)
+    answer = _own_answer(step)
+    said = answering.worded(step, answer) if answer else step.settings.emergency.say
+    step.say(said)
+    step.guarded = bool(answer and answer.guarded)
+    step.visit = replace(
+        step.visit, emergency=said, question=None, owed="", committed_form="", interruptions=0
+    )
+    text = "" if step.secret_spoken else step.parse.text
+    for action in (step.settings.emergency.action, answer and answer.action):
+        if action and not any(call.action == action for call in step.visit.calls):
+            step.call(Run(step.new_id(), step.now, action, {"text": text}, True, "emergency"))
 
 
-def goes_on(move: Move) -> bool:
+def goes_on(step: StepContext) -> bool:
     """What follows is about the emergency too, until the visitor plainly turns to business."""
-    parse = move.parse
-    if not move.visit.emergency:
+    parse = step.parse
+    if not step.visit.emergency:
         return False
-    if is_leaving(parse) or _is_business(move):
-        move.note(emergency="")
+    if is_leaving(parse) or _is_business(step):
+        step.visit = replace(step.visit, emergency="")
         return False
-    move.account(route="emergency")
+    step.route("emergency")
     calm = is_only_assent(parse) or parse.only(Act.THANKS, beside=(Act.YES,))
-    move.say("" if calm else move.visit.emergency)
+    step.say("" if calm else step.visit.emergency)
     return True
 
 
-def _is_business(move: Move) -> bool:
-    parse = move.parse
+def _is_business(step: StepContext) -> bool:
+    parse = step.parse
     if parse.does(Act.GO_ON, Act.CANCEL, Act.START_OVER, Act.DISPUTE, Act.GREETING):
         return True
     if parse.has(Act.NO) and "emergency" in words(parse.text):
         return True
-    if move.visit.drafts and (understood := meant(parse, move.context())).given:
+    if step.visit.drafts and (understood := meant(parse, step.context())).given:
         return not understood.leftovers
-    return bool(answering.find(move, parse)[0])
+    return bool(answering.find(step, parse)[0])
 
 
-def _own_answer(move: Move) -> Answer | None:
+def _own_answer(step: StepContext) -> Answer | None:
     """It must be an answer to emergencies: where the toilets are is none to a collapse in them."""
-    topics, parse = move.knowledge.topics, move.parse
+    topics, parse = step.knowledge.topics, step.parse
     for text in dict.fromkeys((parse.text, parse.keeping(parse.of(Act.EMERGENCY)).text)):
-        for candidate in topics.rank(text, move.now.date())[:2] if topics else ():
+        for candidate in topics.rank(text, step.now.date())[:2] if topics else ():
             answer = candidate.topic
             if not isinstance(answer, Answer) or "{result}" in answer.say:
                 continue
-            if Act.EMERGENCY in move.knowledge.acts_of(answer):
+            if Act.EMERGENCY in step.knowledge.acts_of(answer):
                 return answer
     return None

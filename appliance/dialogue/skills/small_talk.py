@@ -1,43 +1,43 @@
 """Greetings, thanks and the like. With no answers or forms, the model or the fallback gets them."""
 
 from appliance.dialogue.forms.advancing import resume
-from appliance.dialogue.move import Move
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.assent import is_only_assent, leans_yes
 from appliance.language.parse import Act
 from appliance.settings import Settings
 from appliance.settings.template import fill
 
 
-def small_talk(move: Move) -> bool:
-    agent, wording, parse = move.settings.agent, move.wording, move.parse
-    own_words, question = move.settings.matches_meaning, move.visit.question
-    chatty = move.settings.chats and not move.visit.drafts and len(parse.text.split()) > 2
+def small_talk(step: StepContext) -> bool:
+    agent, wording, parse = step.settings.agent, step.wording, step.parse
+    own_words, question = step.settings.matches_meaning, step.visit.question
+    chatty = step.settings.chats and not step.visit.drafts and len(parse.text.split()) > 2
     greets = parse.only(Act.GREETING, beside=() if chatty else (Act.ASIDE,))
     if greets and (own_words or agent.greeting):
-        if move.visit.drafts and not move.visit.lapsed:
-            resume(move)
+        if step.visit.drafts and not step.visit.lapsed:
+            resume(step)
         else:
-            move.say(agent.greeting or wording.hello)
-            move.note(question=None)
+            step.say(agent.greeting or wording.hello)
+            step.clear_question()
         return True
     if parse.does(Act.ABILITIES) and not parse.has(Act.REPORT) and (own_words or agent.abilities):
-        move.say(abilities(move.settings, move.knowledge.examples))
-    elif not own_words or move.visit.drafts:
+        step.say(abilities(step.settings, step.knowledge.examples))
+    elif not own_words or step.visit.drafts:
         return False
     elif parse.only(Act.THANKS, beside=(Act.YES,)):
-        move.say(wording.welcome)
+        step.say(wording.welcome)
     elif question and leans_yes(parse) and is_only_assent(parse):
-        move.ask(question)
+        step.ask(question)
         return True
-    elif move.settings.chats or agent.unmatched:
+    elif step.settings.chats or agent.unmatched:
         return False
     elif is_only_assent(parse) or parse.only(Act.WAIT, Act.CANCEL, beside=(Act.YES, Act.NO)):
-        move.say(wording.okay)
+        step.say(wording.okay)
     else:
         return False
-    if not move.visit.drafts:
-        move.note(question=None)
-    resume(move)
+    if not step.visit.drafts:
+        step.clear_question()
+    resume(step)
     return True
 
 

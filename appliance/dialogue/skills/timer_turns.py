@@ -1,10 +1,11 @@
 """What a turn says about the timers. They have no read-back, so a question must change none."""
 
 import re
+from dataclasses import replace
 
-from appliance.dialogue.move import Move
 from appliance.dialogue.protocol import Timer
 from appliance.dialogue.skills import timers
+from appliance.dialogue.step_context import StepContext
 from appliance.language.en.phrases import (
     BRIEFLY,
     CANCELLING,
@@ -37,7 +38,7 @@ _LATER = r"\btimer,? (?:when|once|after|if|in \d|in an? )"
 _KEEPING = r"\b(?:don'?t|do not|never) (?!need|want|mind|let)"
 
 
-def is_meant(move: Move, operation: str, topic: Form | Answer, parse: Parse) -> bool:
+def is_meant(step: StepContext, operation: str, topic: Form | Answer, parse: Parse) -> bool:
     """Timers are worked with no read-back, so the wish must say in so many words what it wants."""
     wished = normalise(parse.keeping([*wishes(parse), *parse.of(Act.CANCEL)]).text)
     verbs = first_words(topic.ask) - FUNCTION_WORDS
@@ -45,7 +46,7 @@ def is_meant(move: Move, operation: str, topic: Form | Answer, parse: Parse) -> 
     if _pauses(wished) or search(_KEEPING, wished):
         return False
     if operation == "cancel":
-        known = {*words(" ".join((*topic.ask, *(t.name for t in move.state.timers))))}
+        known = {*words(" ".join((*topic.ask, *(t.name for t in step.state.timers))))}
         others = [w for w in content_words(wished) if w not in known and w not in REQUESTING]
         elsewhere = not TIMER.found_in(wished) and not all(w in CANCELLING for w in others)
         return not elsewhere and (cancels or bool(verbs.intersection(words(wished)[:3])))
@@ -68,32 +69,32 @@ def _pauses(wished: str) -> bool:
     return PAUSING.found_in(wished) or bool(CANCELLING.found_in(wished) and qualified)
 
 
-def take_turn(move: Move, operators_own: bool) -> bool:
+def take_turn(step: StepContext, operators_own: bool) -> bool:
     """Takes what is said about a timer that is already running."""
-    if not any(action.timer for action in move.settings.actions.values()):
+    if not any(action.timer for action in step.settings.actions.values()):
         return False
-    timer, choosing, running = move.visit.timer_set, move.visit.choosing_timer, move.state.timers
-    move.note(timer_set=None, choosing_timer=False)
-    parse, text = move.parse, normalise(move.parse.text)
-    if choosing and not parse.has(*ASKING) and (meant := _chosen(move, text)):
-        move.say(timers.cancel(move, meant))
+    timer, choosing, running = step.visit.timer_set, step.visit.choosing_timer, step.state.timers
+    step.visit = replace(step.visit, timer_set=None, choosing_timer=False)
+    parse, text = step.parse, normalise(step.parse.text)
+    if choosing and not parse.has(*ASKING) and (meant := _chosen(step, text)):
+        step.say(timers.cancel(step, meant))
     elif timer and timer in running and parse.does(Act.CANCEL):
-        move.say(timers.cancel(move, [timer]))
+        step.say(timers.cancel(step, [timer]))
     elif timer and timer in running and wishes(parse) and (seconds := _corrected(timer, text)):
-        timers.keep(move, [other for other in running if other != timer])
-        move.say(timers.start(move, timer.name, seconds))
-        move.account(corrected=("timer",))
-    elif not operators_own and (said := _about_running(move, text, timer)):
-        move.say(said)
+        timers.keep(step, [other for other in running if other != timer])
+        step.say(timers.start(step, timer.name, seconds))
+        step.routed = replace(step.routed, corrected=("timer",))
+    elif not operators_own and (said := _about_running(step, text, timer)):
+        step.say(said)
     else:
         return False
-    move.account(route="timer")
+    step.route("timer")
     return True
 
 
-def _about_running(move: Move, text: str, latest: Timer | None) -> str:
+def _about_running(step: StepContext, text: str, latest: Timer | None) -> str:
     """A question, or a change short of cancelling. Empty for anything else."""
-    parse, running = move.parse, move.state.timers
+    parse, running = step.parse, step.state.timers
     named = [
         timer for timer in running if timer.name and search(rf"\b{re.escape(timer.name)}", text)
     ]
@@ -101,7 +102,7 @@ def _about_running(move: Move, text: str, latest: Timer | None) -> str:
     change = find_change(wished)
     spoken_of = TIMER.found_in(text) or (_pauses(wished) and _names_nothing_else(wished))
     if not running and not wished and search(r"\b(?:the|my|any) (?:\w+ )?timer", text):
-        return fill(move.wording.no_timer) if parse.has(*ASKING) else ""
+        return fill(step.wording.no_timer) if parse.has(*ASKING) else ""
     if not running or not (spoken_of or named or (change and not change.other_words)):
         return ""
     lengths = {length.options[0] for length in find_durations(text) if length.options}
@@ -110,33 +111,33 @@ def _about_running(move: Move, text: str, latest: Timer | None) -> str:
     keeps = search(_KEEPING, wished)
     if not wished or (keeps and not change):  # "don't cancel it"
         asks = parse.has(*ASKING) and (spoken_of or search(r"\b(?:long|left)\b", text))
-        told = (timers.time_left(move, timer) for timer in meant or running)
+        told = (timers.time_left(step, timer) for timer in meant or running)
         return " ".join(told) if asks or keeps else ""
     if _pauses(wished):
-        return move.wording.timer_fixed
+        return step.wording.timer_fixed
     if not change and CANCELLING.found_in(wished) and _spares_one(wished):
-        move.note(choosing_timer=True)
-        told = (timers.time_left(move, timer) for timer in running)
-        return " ".join((*told, move.wording.which_timer))
+        step.visit = replace(step.visit, choosing_timer=True)
+        told = (timers.time_left(step, timer) for timer in running)
+        return " ".join((*told, step.wording.which_timer))
     if not change:
         return ""
     if not meant and not change.other_words:
         meant = [latest] if latest in running and latest else list(running)
     if len(meant) != 1:
-        told = (timers.time_left(move, timer) for timer in running)
-        return " ".join((*told, move.wording.name_timer))
-    return timers.retime(move, meant[0], change)
+        told = (timers.time_left(step, timer) for timer in running)
+        return " ".join((*told, step.wording.name_timer))
+    return timers.retime(step, meant[0], change)
 
 
-def _chosen(move: Move, text: str) -> list[Timer]:
+def _chosen(step: StepContext, text: str) -> list[Timer]:
     said = {word.removesuffix("s") for word in content_words(text)} - {"cancel", "stop", "timer"}
     if NEGATING.found_in(text):
         return []
     if said <= {"both"} and EVERYTHING.found_in(text):
-        return list(move.state.timers)
+        return list(step.state.timers)
     meant = []
-    for timer in move.state.timers:
-        label = {word.removesuffix("s") for word in words(timers.label_of(timer, move))}
+    for timer in step.state.timers:
+        label = {word.removesuffix("s") for word in words(timers.label_of(timer, step))}
         if said & label and said <= label | {"1"}:
             meant.append(timer)
     return meant if len(meant) == 1 else []

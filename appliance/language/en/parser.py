@@ -69,6 +69,8 @@ def tokenise(text: str) -> Tokens:
 
 
 class Parser:
+    """Turns a transcript into a `Parse`."""
+
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
         # The floor, the end of the turn and the dialogue all ask, and get the one reading.

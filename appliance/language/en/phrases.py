@@ -10,6 +10,8 @@ _LISTS = tomllib.loads((resources.files(__package__) / "phrases.toml").read_text
 
 
 class Phrases:
+    """One named list of phrases, to be looked for in a sentence."""
+
     def __init__(self, name: str) -> None:
         self.all = tuple(" ".join(phrase.split()) for phrase in _LISTS[name].split(","))
         self._set = frozenset(self.all)

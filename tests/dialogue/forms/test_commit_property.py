@@ -1,4 +1,4 @@
-"""Random turns, cuts, silences, newcomers, undone turns and crashes, through the real clerk."""
+"""Random turns, cuts, silences, newcomers, undone turns and crashes, with a real ActionRunner."""
 
 import json
 import random
@@ -73,7 +73,7 @@ class World:
         self.state, effects = self.talk.dialogue.step(before, event)
         for effect in effects:
             if isinstance(effect, Commit):
-                return self.commit(event, effect, effects, before.visit.vouched)
+                return self.commit(event, effect, effects, before.visit.verified)
         for effect in effects:
             self.runner.carry_out(effect)
         if isinstance(event, Turn) and event.text in (*INERT, *RESTRICTIONS):
@@ -113,12 +113,12 @@ class World:
         self.talk.replies += 1
         self.step(Played(self.talk.replies, heard, unheard, self.talk.now, cut))
 
-    def commit(self, event, commit, effects, vouched):
+    def commit(self, event, commit, effects, verified):
         settings, values = self.talk.settings, commit.record.arguments
         form, today = settings.forms[0], self.talk.now.date()
         said = [spoken(slot, values[slot.name], today, settings.wording) for slot in form.slots]
         said += [values["stated_restrictions"]] if "stated_restrictions" in values else []
-        assert not event.other_voice or vouched
+        assert not event.other_voice or verified
         assert event.text in YES and self.quiet < 5
         assert any(all(value in heard for value in said) for heard in self.heard)
         assert commit.record.id not in self.commits

@@ -30,6 +30,8 @@ _DENIED_AFTER = (
 
 @dataclass(frozen=True)
 class Given:
+    """What a sentence says about one slot."""
+
     slot: Slot
     options: tuple[Value, ...]  # none if what was said is impossible, or was only denied
     denied: tuple[Value, ...] = ()
@@ -40,6 +42,8 @@ class Given:
 
 @dataclass(frozen=True)
 class Understanding:
+    """The slot values in a sentence, and the words that were left over."""
+
     given: tuple[Given, ...]
     unplaced: tuple[tuple[str, tuple[Slot, ...]], ...]  # words that would fit several slots
     named: tuple[Slot, ...]  # spoken of with no value: "the time is wrong"

@@ -1,12 +1,12 @@
-"""The scratch pad of one step: the state so far, and what is to be said and done."""
+"""What every handler of an input reads from and writes to."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 from appliance.dialogue.knowledge import Knowledge
-from appliance.dialogue.protocol import Effect, Record, Routed, Run, Status
-from appliance.dialogue.state import DialogueState, Draft, Question, Visit, Waiting
+from appliance.dialogue.protocol import Effect, Record, Route, Routed, Run, Status
+from appliance.dialogue.state import DialogueState, Draft, PendingAction, Question, Visit
 from appliance.language.en.slots.mentions import Context
 from appliance.language.parse import Parse
 from appliance.settings import Settings
@@ -15,7 +15,12 @@ from appliance.settings.wording import Wording
 
 
 @dataclass
-class Move:
+class StepContext:
+    """Collects the new state, the reply and the effects while one input is handled.
+
+    The state that it was given is never changed: `visit` and `draft` are set to changed copies.
+    """
+
     settings: Settings
     knowledge: Knowledge
     state: DialogueState
@@ -37,9 +42,17 @@ class Move:
     def visit(self) -> Visit:
         return self.state.visit
 
+    @visit.setter
+    def visit(self, visit: Visit) -> None:
+        self.state = replace(self.state, visit=visit)
+
     @property
     def draft(self) -> Draft:
         return self.visit.drafts[-1]
+
+    @draft.setter
+    def draft(self, draft: Draft) -> None:
+        self.visit = replace(self.visit, drafts=(*self.visit.drafts[:-1], draft))
 
     @property
     def form(self) -> Form:
@@ -73,18 +86,15 @@ class Move:
     def withholding(self) -> bool:
         return self.visit.lapsed and self.personal
 
-    def note(self, **changes: Any) -> None:
-        self.state = replace(self.state, visit=replace(self.visit, **changes))
+    def route(self, route: Route) -> None:
+        self.routed = replace(self.routed, route=route)
 
-    def amend(self, **changes: Any) -> None:
-        self.note(drafts=(*self.visit.drafts[:-1], replace(self.draft, **changes)))
-
-    def account(self, **changes: Any) -> None:
-        self.routed = replace(self.routed, **changes)
+    def clear_question(self) -> None:
+        self.visit = replace(self.visit, question=None)
 
     def correct(self, slot: str) -> None:
-        self.amend(corrections=(*self.draft.corrections, slot))
-        self.account(corrected=(*self.routed.corrected, slot))
+        self.draft = replace(self.draft, corrections=(*self.draft.corrections, slot))
+        self.routed = replace(self.routed, corrected=(*self.routed.corrected, slot))
 
     def say(self, text: str) -> None:
         if text:
@@ -96,7 +106,7 @@ class Move:
 
     def ask(self, question: Question) -> None:
         self.say(question.text)
-        self.note(question=replace(question, heard=True))
+        self.visit = replace(self.visit, question=replace(question, heard=True))
 
     def new_id(self) -> str:
         self.state = replace(self.state, serial=self.state.serial + 1)
@@ -106,14 +116,14 @@ class Move:
         irreversible = self.settings.actions[action].effect != "read-only"
         return Run(self.new_id(), self.now, action, arguments, irreversible)
 
-    def wait_for(self, waiting: Waiting) -> None:
+    def wait_for(self, waiting: PendingAction) -> None:
         self.effects.append(waiting.request)
-        self.note(waiting=waiting)
+        self.visit = replace(self.visit, waiting=waiting)
 
     def call(self, request: Run) -> None:
         """Summon somebody. Only a failure is told."""
         self.effects.append(request)
-        self.note(calls=(*self.visit.calls, request))
+        self.visit = replace(self.visit, calls=(*self.visit.calls, request))
 
     def arguments(self, draft: Draft) -> dict[str, Any]:
         stated = "; ".join(self.visit.restrictions)
@@ -144,7 +154,7 @@ class Move:
         """Leave the draft. With no status, its record is somebody else's business."""
         if status and self.settings.binding(self.form):
             self.closed.append(self.record(self.draft, status))
-        self.note(personal=self.visit.personal or self.personal)
-        self.note(drafts=self.visit.drafts[:-1], question=None, misses=0)
+        self.visit = replace(self.visit, personal=self.visit.personal or self.personal)
+        self.visit = replace(self.visit, drafts=self.visit.drafts[:-1], question=None, misses=0)
         if self.visit.waiting and self.visit.waiting.purpose == "look-up":
-            self.note(waiting=None)
+            self.visit = replace(self.visit, waiting=None)
