@@ -30,7 +30,7 @@ from appliance.dialogue.routing import on_turn
 from appliance.dialogue.state import DialogueState, Visit
 from appliance.dialogue.step_context import StepContext
 from appliance.dialogue.visits import end_visit, lapse, on_played, on_result, on_tick
-from appliance.engines.protocols import Message
+from appliance.engines.llm import Message
 from appliance.language.en.text import LONGEST_TURN, Values
 from appliance.language.parse import Act, Parse
 from appliance.settings import Settings

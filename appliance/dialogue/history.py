@@ -1,6 +1,6 @@
 """The conversation as the language model reads it: only words that were really heard."""
 
-from appliance.engines.protocols import Message
+from appliance.engines.llm import Message
 
 History = tuple[Message, ...]
 

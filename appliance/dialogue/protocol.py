@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal
 
-from appliance.engines.protocols import Message
+from appliance.engines.llm import Message
 
 Cut = Literal["stop word", "interruption", "answer", "fault"]
 

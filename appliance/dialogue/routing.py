@@ -18,7 +18,7 @@ from appliance.dialogue.skills.small_talk import small_talk
 from appliance.dialogue.state import Draft, PendingAction, Question
 from appliance.dialogue.step_context import StepContext
 from appliance.dialogue.visits import MOST_LINES, end_visit
-from appliance.engines.protocols import Message
+from appliance.engines.llm import Message
 from appliance.language.en.assent import assent, is_leaving, is_only_assent, remark
 from appliance.language.en.phrases import ADDING
 from appliance.language.en.slots.meant import as_reply, meant

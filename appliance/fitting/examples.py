@@ -6,10 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from tqdm import tqdm
 
-from appliance.engines.protocols import finish
+from appliance.engines import Floats, finish
 from appliance.engines.stt.moonshine.model import (
     FIRST_PIECE,
-    Floats,
     Moonshine,
     Vocabulary,
     levelled,

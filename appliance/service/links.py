@@ -57,11 +57,11 @@ class WorkerLink(Link):
 
     def __init__(self) -> None:
         self.rings = rings = WorkerRings(
-            orders={lane: Ring.create(Pickled(), 2048 * _KB) for lane in Engine},  # 32 s of sound
-            results={lane: Ring.create(Pickled(), 1024 * _KB) for lane in Engine},
+            orders={name: Ring.create(Pickled(), 2048 * _KB) for name in Engine},  # 32 s of sound
+            results={name: Ring.create(Pickled(), 1024 * _KB) for name in Engine},
             pulses=Ring.create(Pickled(), _KB),
         )
-        self.orders = {lane: Outbox(ring, latest_only=True) for lane, ring in rings.orders.items()}
+        self.orders = {name: Outbox(ring, latest_only=True) for name, ring in rings.orders.items()}
         self.pulses = RingReader(rings.pulses)
         self._results = [RingReader(ring) for ring in rings.results.values()]
         self.wakers = [reader.fileno() for reader in self._results]

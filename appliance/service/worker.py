@@ -1,4 +1,4 @@
-"""The worker process: a thread for each lane, and one that watches them."""
+"""The worker process: a thread for each engine, and one that watches them."""
 
 import faulthandler
 import os
@@ -26,7 +26,7 @@ class WorkerRings(NamedTuple):
 
 # Hearing "stop" matters most, then keeping the loudspeaker fed. The model is ahead of the voice.
 _NICENESS = {Engine.RECOGNIZER: 0, Engine.TURN: 0, Engine.VOICE: 4, Engine.MODEL: 8}
-# A lane takes the GIL back after every call into a model, and by default waits 5 ms for it.
+# An engine takes the GIL back after every call into a model, and by default waits 5 ms for it.
 _SWITCH_SECONDS = 0.0005
 _PULSE_SECONDS = 0.5
 # Counted in pulses and not by the clock, so that a suspend is not taken for a hang.
@@ -41,35 +41,35 @@ def serve(settings: Settings, rings: WorkerRings) -> None:
     memory.finish_loading()
     sys.setswitchinterval(_SWITCH_SECONDS)
     for runner in runners:
-        name = runner.lane.name
+        name = runner.worker.name
         arguments = (runner.run, rings.orders[name], rings.results[name])
         threading.Thread(target=run_or_die, args=arguments, name=name.value).start()
     _watch(runners, RingWriter(rings.pulses))
 
 
 class _Runner:
-    def __init__(self, lane: EngineWorker) -> None:
-        self.lane = lane
+    def __init__(self, worker: EngineWorker) -> None:
+        self.worker = worker
         self.mark = 0  # goes up as each step begins and ends, so it is odd during one
 
     def run(self, order_ring: Ring[Order], result_ring: Ring[JobResult]) -> None:
-        lane = self.lane
-        os.nice(_NICENESS[lane.name])  # on Linux, of this thread and those that it starts
+        worker = self.worker
+        os.nice(_NICENESS[worker.name])  # on Linux, of this thread and those that it starts
         orders, results = RingReader(order_ring), RingWriter(result_ring)
         while True:
-            if lane.job is None:
+            if worker.job is None:
                 orders.wait()
             self.mark += 1
             for order in orders.drain():
-                lane.accept(order)
-            result = lane.step()
+                worker.accept(order)
+            result = worker.step()
             self.mark += 1
             if result is not None:
                 results.put(result)
 
 
 def _watch(runners: list[_Runner], pulses: RingWriter[bool]) -> None:
-    """Main notices a whole worker that hangs, by its pulse. A single lane is noticed here."""
+    """Main notices a whole worker that hangs, by its pulse. A single engine is noticed here."""
     seen: deque[list[int]] = deque(maxlen=_STUCK_PULSES)
     tidied_at, page_ins = [0] * len(runners), 0
     while True:
@@ -84,7 +84,7 @@ def _watch(runners: list[_Runner], pulses: RingWriter[bool]) -> None:
         for runner, then, now in zip(runners, seen[0], marks, strict=True):
             if now % 2 and now == then:
                 faulthandler.dump_traceback()
-                raise ApplianceError(f"the {runner.lane.name.value} lane is stuck")
+                raise ApplianceError(f"the {runner.worker.name.value} engine is stuck")
         if marks == seen[-_RESTING_PULSES] != tidied_at and not any(mark % 2 for mark in marks):
             tidied_at = marks
             memory.tidy()

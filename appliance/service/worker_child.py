@@ -36,8 +36,8 @@ class WorkerChild:
     def warm(self) -> bool:
         return self._supervisor.working
 
-    def order(self, lane: Engine, order: Order) -> None:
-        self.link.orders[lane].send(order)
+    def order(self, engine: Engine, order: Order) -> None:
+        self.link.orders[engine].send(order)
 
     def tick(self) -> None:
         supervisor = self._supervisor

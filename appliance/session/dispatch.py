@@ -27,7 +27,7 @@ class Dispatch:
 
     def start(
         self,
-        lane: Engine,
+        engine: Engine,
         job: Job,
         done: Handler = _ignore,
         piece: Handler = _ignore,
@@ -39,22 +39,22 @@ class Dispatch:
             Outcome.PIECE: piece,
             Outcome.FAILED: failed or self._on_failure,
         }
-        self._pending[lane] = _Pending(self._number, job, handlers)
-        self._send(lane, Order(self._number, job))
+        self._pending[engine] = _Pending(self._number, job, handlers)
+        self._send(engine, Order(self._number, job))
 
-    def cancel(self, *lanes: Engine) -> None:
-        for lane in lanes:
-            if pending := self._pending.pop(lane, None):
-                self._send(lane, Order(pending.number, None))
+    def cancel(self, *engines: Engine) -> None:
+        for engine in engines:
+            if pending := self._pending.pop(engine, None):
+                self._send(engine, Order(pending.number, None))
 
-    def job(self, lane: Engine) -> Job | None:
-        pending = self._pending.get(lane)
+    def job(self, engine: Engine) -> Job | None:
+        pending = self._pending.get(engine)
         return None if pending is None else pending.job
 
     def receive(self, result: JobResult) -> None:
-        pending = self._pending.get(result.lane)
+        pending = self._pending.get(result.engine)
         if pending is None or pending.number != result.number:
             return
         if result.outcome is not Outcome.PIECE:
-            del self._pending[result.lane]
+            del self._pending[result.engine]
         pending.handlers[result.outcome](result.value)

@@ -2,22 +2,34 @@
 
 import enum
 from collections.abc import Generator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from appliance.core.sound import Samples
-from appliance.engines.protocols import Message
+from appliance.engines import Steps
+from appliance.engines.llm import LanguageModel, Message
+from appliance.engines.overlap import Hypothesis, OverlapScorer
+from appliance.engines.tts import Speech, Voice
+from appliance.engines.turn_end import TurnEndModel
+from appliance.engines.wake import Detection, WakeSpotter
+
+if TYPE_CHECKING:
+    from appliance.engines.tts.cache import CachedVoice
 
 
 class Engine(enum.Enum):
-    """Each lane has one engine and one thread, so recognition never queues behind the others."""
+    """Each has a thread of its own, so recognition never queues behind the others."""
 
-    RECOGNIZER = "listener"
+    RECOGNIZER = "recognizer"
     TURN = "turn"
     MODEL = "model"
     VOICE = "voice"
 
 
-Steps = Generator[Any, None, Any]
+class Recognition(NamedTuple):
+    """What `Engine.RECOGNIZER` runs. These share the recogniser, and so its thread."""
+
+    scorer: OverlapScorer
+    spotter: WakeSpotter
 
 
 class Transcribe(NamedTuple):
@@ -25,8 +37,8 @@ class Transcribe(NamedTuple):
     draft: str
     expected: tuple[str, ...]
 
-    def steps(self, recognizer: Any) -> Steps:
-        return (yield from recognizer.read(*self))
+    def steps(self, engines: Recognition) -> Steps[Hypothesis]:
+        return (yield from engines.scorer.score(*self))
 
 
 class Spot(NamedTuple):
@@ -34,36 +46,36 @@ class Spot(NamedTuple):
     phrase: str
     new: int
 
-    def steps(self, recognizer: Any) -> Steps:
-        return (yield from recognizer.spot(*self))
+    def steps(self, engines: Recognition) -> Steps[Detection | None]:
+        return (yield from engines.spotter.spot(*self))
 
 
 class DetectEnd(NamedTuple):
     audio: Samples
 
-    def steps(self, detector: Any) -> Steps:
+    def steps(self, model: TurnEndModel) -> Steps[float]:
         yield from ()
-        return detector.finished(self.audio)
+        return model.finished(self.audio)
 
 
 class Generate(NamedTuple):
     messages: tuple[Message, ...]
 
-    def steps(self, model: Any) -> Steps:
+    def steps(self, model: LanguageModel) -> Generator[str, None, None]:
         yield from model.reply(self.messages)
 
 
 class Prepare(NamedTuple):
     messages: tuple[Message, ...]
 
-    def steps(self, model: Any) -> Steps:
+    def steps(self, model: LanguageModel) -> Steps[None]:
         yield from model.prepare(self.messages)
 
 
 class Speak(NamedTuple):
     clause: str
 
-    def steps(self, voice: Any) -> Steps:
+    def steps(self, voice: Voice) -> Generator[Speech, None, None]:
         yield from voice.speak(self.clause)
 
 
@@ -72,7 +84,7 @@ class CacheSpeech(NamedTuple):
 
     clause: str
 
-    def steps(self, voice: Any) -> Steps:
+    def steps(self, voice: "CachedVoice") -> Steps[None]:
         yield from voice.keep(self.clause)
 
 
@@ -80,7 +92,7 @@ Job = Transcribe | Spot | DetectEnd | Generate | Prepare | Speak | CacheSpeech
 
 
 class Order(NamedTuple):
-    """Replaces whatever the lane is doing. With no job it only cancels."""
+    """Replaces whatever the engine is doing. With no job it only cancels."""
 
     number: int
     job: Job | None
@@ -93,7 +105,7 @@ class Outcome(enum.Enum):
 
 
 class JobResult(NamedTuple):
-    lane: Engine
+    engine: Engine
     number: int
     outcome: Outcome
     value: Any

@@ -3,7 +3,7 @@
 from appliance.audio.messages import AudioChunk, Chime, Flush, Frame, Hold, Resume
 from appliance.core.sound import BLOCK_SECONDS, RATE, Samples, amplitude, limit
 from appliance.dialogue.protocol import Chat, Say
-from appliance.engines.protocols import Speech
+from appliance.engines.tts import Speech
 from appliance.language.en.aloud.clauses import split_clauses
 from appliance.language.en.claims import ChatClauses
 from appliance.session.dispatch import Dispatch

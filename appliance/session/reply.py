@@ -7,7 +7,7 @@ from bisect import bisect_right
 import numpy as np
 
 from appliance.core.sound import RATE, Samples, silence
-from appliance.engines.protocols import Speech, TimedWord
+from appliance.engines.tts import Speech, TimedWord
 from appliance.language.en.aloud.clauses import ends_sentence
 
 _COMMA_SECONDS = 0.09

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from appliance.core.sound import RATE
 from appliance.dialogue.protocol import Cut, Played, Say, Turn
 from appliance.dialogue.requests import wants_silence
-from appliance.engines.protocols import Message
+from appliance.engines.llm import Message
 from appliance.language.en.phrases import GOING_ON
 from appliance.language.parse import Act
 from appliance.session.conversation import Conversation, DialogueStep

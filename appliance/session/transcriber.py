@@ -5,7 +5,7 @@ from functools import partial
 
 from appliance.audio.messages import Aim, Frame
 from appliance.core.sound import BLOCK_SECONDS, blocks
-from appliance.engines.protocols import Hypothesis
+from appliance.engines.overlap import Hypothesis
 from appliance.session.dispatch import Dispatch
 from appliance.session.jobs import Engine, Transcribe
 from appliance.session.ports import Ports

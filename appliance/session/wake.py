@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from appliance.core.sound import BLOCK
-from appliance.engines.protocols import Detection
+from appliance.engines.wake import Detection
 from appliance.engines.wake.phrase import closest, spellings
 from appliance.language.en.wordlists import plain
 from appliance.session.dispatch import Dispatch

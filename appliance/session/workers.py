@@ -1,21 +1,28 @@
-"""The worker's side of a job. A thread or the simulator steps each lane."""
+"""The worker's side of a job. A thread or the simulator steps each engine."""
+
+from collections.abc import Generator
+from typing import Any
 
 from appliance.core.errors import ApplianceError
-from appliance.engines.stt import open_recognizer
-from appliance.engines.tts.piper.voice import open_voice
-from appliance.engines.turn_end.smart_turn import SmartTurn
-from appliance.models import locate
-from appliance.session.jobs import Engine, Job, JobResult, Order, Outcome, Steps
+from appliance.engines.llm.opening import open_language_model
+from appliance.engines.overlap.opening import open_scorer
+from appliance.engines.stt.opening import open_recognizer
+from appliance.engines.tts.opening import open_voice
+from appliance.engines.turn_end.opening import open_turn_end_model
+from appliance.engines.wake.opening import open_spotter
+from appliance.session.jobs import Engine, Job, JobResult, Order, Outcome, Recognition
 from appliance.settings import Settings
 
 
 class EngineWorker:
-    def __init__(self, name: Engine, engine: object) -> None:
+    """Runs one engine's job a step at a time, so that a new order can replace it."""
+
+    def __init__(self, name: Engine, engine: Any) -> None:
         self.name = name
         self.job: Job | None = None
         self._engine = engine
         self._number = 0
-        self._steps: Steps | None = None
+        self._steps: Generator[object, None, object] | None = None
 
     def accept(self, order: Order) -> None:
         if self._steps is not None:
@@ -41,13 +48,13 @@ class EngineWorker:
 
 def open_engines(settings: Settings) -> dict[Engine, object]:
     """Load and warm what these settings need."""
+    recognizer = open_recognizer(settings)
+    scorer, spotter = open_scorer(settings, recognizer), open_spotter(settings, recognizer)
     engines: dict[Engine, object] = {
-        Engine.RECOGNIZER: open_recognizer(settings),
-        Engine.TURN: SmartTurn(locate("smart-turn")),
+        Engine.RECOGNIZER: Recognition(scorer, spotter),
+        Engine.TURN: open_turn_end_model(),
         Engine.VOICE: open_voice(settings.voice),
     }
     if settings.chats:
-        from appliance.engines.llm import open_language_model
-
         engines[Engine.MODEL] = open_language_model(settings.llm, settings.agent.prompt)
     return engines

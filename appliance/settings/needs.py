@@ -6,13 +6,13 @@ from appliance.core.errors import ApplianceError
 from appliance.core.paths import is_installed
 from appliance.models.catalogue import catalogue
 from appliance.settings import Settings
+from appliance.settings.recognition import RECOGNISERS
 
-RECOGNISERS = {"moonshine": "moonshine-tiny", "vosk": "vosk-small-en"}
 EXTRA_MODULES = {"chat": "llama_cpp", "pyaudio": "pyaudio", "vosk": "vosk"}
 
 
 def recognition_model(settings: Settings) -> str:
-    default = RECOGNISERS[settings.recognition.engine]
+    _, default = RECOGNISERS[settings.recognition.engine]
     return _one_of([default], settings.recognition.model or default, "recognition")
 
 
@@ -32,7 +32,7 @@ def needed_extras(settings: Settings) -> list[str]:
     wanted = {
         "chat": _chats_locally(settings),
         "pyaudio": settings.audio.driver == "pyaudio",
-        "vosk": settings.recognition.engine == "vosk",
+        settings.recognition.engine: settings.recognition.engine in EXTRA_MODULES,
     }
     return [extra for extra, is_wanted in wanted.items() if is_wanted]
 

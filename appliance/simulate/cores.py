@@ -1,4 +1,4 @@
-"""The worker's lanes sharing a board's cores, on the virtual clock."""
+"""The worker's engines sharing a board's cores, on the virtual clock."""
 
 import time
 from collections import deque
@@ -30,7 +30,7 @@ class Pace:
 
 @dataclass
 class _Busy:
-    lane: EngineWorker
+    worker: EngineWorker
     order: Order | None = None
     owed: float = 0.0  # core-seconds until the running step is over
     result: JobResult | None = None
@@ -38,24 +38,24 @@ class _Busy:
 
     @property
     def threads(self) -> int:
-        return _MODEL_THREADS if self.lane.name is Engine.MODEL else 1
+        return _MODEL_THREADS if self.worker.name is Engine.MODEL else 1
 
 
 class SimulatedCores:
     def __init__(self, engines: Mapping[Engine, object], pace: Pace) -> None:
         self.results: deque[JobResult] = deque()
         self._pace = pace
-        self._lanes = {name: _Busy(EngineWorker(name, engine)) for name, engine in engines.items()}
+        self._busy = {name: _Busy(EngineWorker(name, engine)) for name, engine in engines.items()}
 
-    def order(self, lane: Engine, order: Order) -> None:
-        self._lanes[lane].order = order
+    def order(self, engine: Engine, order: Order) -> None:
+        self._busy[engine].order = order
 
     def run(self, seconds: float) -> float:
         """Work until a step is over or the time is up; return the time that is left."""
-        for busy in self._lanes.values():
+        for busy in self._busy.values():
             if not busy.owed:
                 self._begin_step(busy)
-        running = [busy for busy in self._lanes.values() if busy.owed]
+        running = [busy for busy in self._busy.values() if busy.owed]
         if not running:
             return 0.0
         free = max(0.5, self._pace.cores - _AUDIO_LOAD * self._pace.slowdown)
@@ -71,21 +71,21 @@ class SimulatedCores:
 
     def stop(self) -> None:
         """Leave the engines free for another simulation."""
-        for busy in self._lanes.values():
-            busy.lane.accept(Order(0, None))
+        for busy in self._busy.values():
+            busy.worker.accept(Order(0, None))
 
     def _begin_step(self, busy: _Busy) -> None:
         if busy.order is not None:
-            busy.lane.accept(busy.order)
+            busy.worker.accept(busy.order)
             busy.order, busy.fresh = None, True
-        if busy.lane.job is None:
+        if busy.worker.job is None:
             return
         # Processor time and not the wall's, so that other programs do not change the outcome.
         began, began_wall = time.process_time(), time.perf_counter()
-        busy.result = busy.lane.step()
+        busy.result = busy.worker.step()
         cost = time.process_time() - began
         if self._pace.fixed:
-            cost = _FIXED_COSTS[busy.lane.name][0 if busy.fresh else 1]
-        elif busy.lane.name is Engine.MODEL and cost < 0.001:
+            cost = _FIXED_COSTS[busy.worker.name][0 if busy.fresh else 1]
+        elif busy.worker.name is Engine.MODEL and cost < 0.001:
             cost = (time.perf_counter() - began_wall) * busy.threads  # waiting for an endpoint
         busy.owed, busy.fresh = max(cost, 1e-5) * self._pace.slowdown, False

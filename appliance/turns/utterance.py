@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from appliance.core.sound import BLOCK_SECONDS
-from appliance.engines.protocols import Hypothesis
+from appliance.engines.overlap import Hypothesis
 from appliance.turns.audio_history import AudioHistory
 from appliance.turns.direction import main_bearing
 from appliance.turns.verdict import Verdict

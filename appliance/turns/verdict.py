@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from rapidfuzz import fuzz
 
-from appliance.engines.protocols import Hypothesis
+from appliance.engines.overlap import Hypothesis
 from appliance.language.en.phrases import EMPTY
 from appliance.language.en.wordlists import plain, sound_of
 from appliance.settings.interruption import InterruptionSettings

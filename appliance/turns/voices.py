@@ -10,7 +10,7 @@ from statistics import median
 
 import numpy as np
 
-from appliance.engines.protocols import Hypothesis
+from appliance.engines.overlap import Hypothesis
 from appliance.turns.direction import Direction
 
 REMEMBERED = 5  # turns of each voice

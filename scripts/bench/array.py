@@ -20,12 +20,14 @@ from appliance.audio.echo.reference import Alignment
 from appliance.audio.messages import AudioChunk, Frame
 from appliance.audio.rings import FrameLayout
 from appliance.core.sound import BLOCK, BLOCK_SECONDS
-from appliance.engines.stt.moonshine.recognizer import MoonshineRecognizer
+from appliance.engines import finish
+from appliance.engines.overlap import OverlapScorer
+from appliance.engines.overlap.opening import open_scorer
 from appliance.language.en.wordlists import plain
 from appliance.models import locate
+from appliance.settings import Settings
 from appliance.settings.interruption import InterruptionSettings
 from appliance.turns.direction import main_bearing
-from scripts.bench.echo import finish
 from scripts.material.array_scenes import ARRAYS, Director, Scene
 from scripts.material.echo_material import Material
 
@@ -80,11 +82,11 @@ def run(
     return [layout.decode(data) for data in reported], np.array(seconds)
 
 
-def score(recognizer: MoonshineRecognizer, scene: Scene, array: str, whole: bool) -> Counter:
+def score(scorer: OverlapScorer, scene: Scene, array: str, whole: bool) -> Counter:
     heard, counts = [frame.heard for frame in run(scene, array, whole)[0]], Counter()
     for turn in scene.turns:
         sound = [block.clean for block in heard[turn.start - MARGIN : turn.end + MARGIN]]
-        said, read = words(turn.text), words(finish(recognizer.read(np.concatenate(sound))).text)
+        said, read = words(turn.text), words(finish(scorer.score(np.concatenate(sound))).text)
         bearing = main_bearing([block.bearing for block in heard[turn.start : turn.end]])
         # Two microphones, on the x axis, cannot tell a bearing from its mirror image.
         truths = (turn.bearing, -turn.bearing)[: 2 if len(ARRAYS[array]) == 2 else 1]
@@ -99,13 +101,13 @@ def words(text: str) -> list[str]:
 
 
 def recognition(director: Director, kind: str, seeds: range, arrays: list[str]) -> None:
-    recognizer = MoonshineRecognizer(locate("moonshine-tiny"), SETTINGS)
+    scorer = open_scorer(Settings())
     pairs = [((ANY if kind in RIVALS else array, False), (array, True)) for array in arrays]
     totals = {way: Counter() for pair in pairs for way in pair}
     for seed in seeds:
         scene = director.scene(kind, seed)
         for way, total in totals.items():
-            total.update(score(recognizer, scene, *way))
+            total.update(score(scorer, scene, *way))
     print(f"{kind}: {KINDS[kind]} ({total['turns']} turns, {total['words']} words)")
     for array, pair in zip(arrays, pairs, strict=True):
         one, beam = (totals[way]["errors"] / total["words"] for way in pair)

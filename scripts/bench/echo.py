@@ -20,9 +20,10 @@ from appliance.audio.echo.delay import EchoTracker
 from appliance.audio.offline import SETTLING_SECONDS, calibrate
 from appliance.core.sound import BLOCK, Samples, blocks
 from appliance.core.sound_files import read_channels
-from appliance.engines.protocols import finish
-from appliance.engines.stt.moonshine.recognizer import MoonshineRecognizer
+from appliance.engines import finish
+from appliance.engines.overlap.opening import open_scorer
 from appliance.models import locate
+from appliance.settings import Settings
 from appliance.settings.interruption import InterruptionSettings
 from appliance.simulate.room import ROOMS, Room
 from scripts.material.echo_material import Clip, Material
@@ -126,7 +127,7 @@ class Bench:
 
     def recognition(self, kind: str) -> str:
         """Word errors in the microphone with nothing playing, and in `clean` without and with."""
-        recognizer = MoonshineRecognizer(locate("moonshine-tiny"), SETTINGS)
+        scorer = open_scorer(Settings())
         errors, total = np.zeros(3), 0
         for loop, clip in self._trials(kind):
             span, sounds = clip.end - clip.start + 90, []
@@ -135,7 +136,7 @@ class Bench:
                 loop.say(clip, 0)
                 sounds += [np.concatenate(history[-span:-40]) for history in tapes]
             said = words(clip.text)
-            heard = [words(finish(recognizer.read(sound)).text) for sound in sounds]
+            heard = [words(finish(scorer.score(sound)).text) for sound in sounds]
             errors += [min(Levenshtein.distance(said, text), len(said)) for text in heard]
             total += len(said)
         return "word errors: raw {:.0%}, clean {:.0%}, over playback {:.0%}".format(*errors / total)

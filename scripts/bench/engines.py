@@ -16,9 +16,12 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from appliance.core.sound import RATE, Samples, active_level, decibels, silence
-from appliance.engines.llm import open_language_model
-from appliance.engines.protocols import LanguageModel, Message, Recognizer, Voice
-from appliance.engines.stt import open_recognizer
+from appliance.engines import finish
+from appliance.engines.llm import LanguageModel, Message
+from appliance.engines.llm.opening import open_language_model
+from appliance.engines.overlap import OverlapScorer
+from appliance.engines.overlap.opening import open_scorer
+from appliance.engines.tts import Voice
 from appliance.engines.tts.piper import voice as piper
 from appliance.language.en.aloud.clauses import ClauseCutter, ends_sentence
 from appliance.language.en.aloud.speakable import Speakable
@@ -67,18 +70,13 @@ def bench_voice(texts: list[str], options: argparse.Namespace) -> None:
     report("level of a sentence, dBFS", (decibels(active_level(audio) ** 2) for audio in sounds))
 
 
-def transcribe(recognizer: Recognizer, audio: Samples) -> str:
-    job = recognizer.read(np.concatenate([silence(0.3), audio, silence(0.2)]))
-    while True:
-        try:
-            next(job)
-        except StopIteration as end:
-            return str(end.value.text)
+def transcribe(scorer: OverlapScorer, audio: Samples) -> str:
+    return finish(scorer.score(np.concatenate([silence(0.3), audio, silence(0.2)]))).text
 
 
 def bench_words(texts: list[str], options: argparse.Namespace) -> None:
     """Word error rate of the voice as the recogniser hears it."""
-    voice, recognizer = piper.PiperVoice(locate(options.voice)), open_recognizer(Settings())
+    voice, scorer = piper.PiperVoice(locate(options.voice)), open_scorer(Settings())
 
     def words(text: str) -> list[str]:
         return re.findall(r"[a-z']+", " ".join(Speakable()(text)).lower())
@@ -90,7 +88,7 @@ def bench_words(texts: list[str], options: argparse.Namespace) -> None:
         ("in pieces and short clauses", piper._PIECES, True),
     ):
         piper._PIECES = sizes
-        heard = [transcribe(recognizer, sound(voice, streamed(t) if cut else [t])) for t in texts]
+        heard = [transcribe(scorer, sound(voice, streamed(t) if cut else [t])) for t in texts]
         errors = sum(map(Levenshtein.distance, map(words, texts), map(words, heard)))
         print(f"{name}: {errors} errors in {total} words, {errors / total:.1%}", flush=True)
 

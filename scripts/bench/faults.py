@@ -90,12 +90,12 @@ def signalled(child: str, number: int) -> Callable[[Bench], float]:
     return inject
 
 
-def stuck_lane(bench: Bench) -> float:
+def stuck_engine(bench: Bench) -> float:
     with speech_cache_that_hangs():
         bench.room.say(spoken(QUESTION))
         bench.running.expect("turn")
     stuck = bench.running.expected_at
-    bench.running.expect("worker lost cause=the voice lane is stuck")
+    bench.running.expect("worker lost cause=the voice engine is stuck")
     return stuck
 
 
@@ -192,7 +192,7 @@ def on_a_full_disk(bench: Bench, name: str) -> None:
 FAULTS: dict[str, Callable[[Bench, str], None]] = {
     "killed worker": in_a_form(signalled("worker", signal.SIGKILL)),
     "stopped worker": in_a_form(signalled("worker", signal.SIGSTOP)),
-    "stuck lane": in_a_form(stuck_lane),
+    "stuck engine": in_a_form(stuck_engine),
     "killed audio": in_a_form(signalled("audio", signal.SIGKILL)),
     "stopped audio": in_a_form(signalled("audio", signal.SIGSTOP)),
     "card unplugged": in_a_form(unplugged),

@@ -20,7 +20,7 @@ from appliance.audio.io.health import Absent, Health, Opened
 from appliance.audio.messages import AudioChunk, Flush
 from appliance.cli.options import settings_option
 from appliance.core.sound import RATE, Samples, amplitude
-from appliance.engines.protocols import Message
+from appliance.engines.llm import Message
 from appliance.service.child import Death
 from appliance.service.links import AudioLink, WorkerLink
 from appliance.service.main import Service
@@ -51,7 +51,7 @@ REQUESTS = (
 
 
 def requests_in_sound() -> list[Samples]:
-    from appliance.engines.tts.piper.voice import open_voice
+    from appliance.engines.tts.opening import open_voice
 
     voice = open_voice(VoiceSettings.model_validate({"model": "john"}))
     return [np.concatenate([speech.audio for speech in voice.speak(text)]) for text in REQUESTS]
@@ -84,7 +84,7 @@ def fail(death: Death) -> None:
 
 
 class Load:
-    """Both children without a conductor: every lane is kept busy, and playback is cut often."""
+    """Both children without a conductor: every engine is kept busy, and playback is cut often."""
 
     def __init__(self, settings: Settings, room: SoundServer, request: Samples) -> None:
         self.audio = Supervisor(AudioLink, settings, fail)
@@ -102,8 +102,8 @@ class Load:
     def start(self) -> None:
         while not self.worker.link.pulses.poll():
             self.wait(0.1)
-        for lane, job in self._jobs.items():
-            self.worker.link.orders[lane].send(Order(0, job))
+        for engine, job in self._jobs.items():
+            self.worker.link.orders[engine].send(Order(0, job))
 
     def wait(self, seconds: float) -> None:
         end = time.monotonic() + seconds
@@ -117,7 +117,7 @@ class Load:
                     audio.commands.send(alignment)
             for result in worker.results():
                 if result.outcome is not Outcome.PIECE:
-                    worker.orders[result.lane].send(Order(0, self._jobs[result.lane]))
+                    worker.orders[result.engine].send(Order(0, self._jobs[result.engine]))
         self.reports += audio.reports.drain()
 
     def cut(self, sound: Samples, after: float) -> float:

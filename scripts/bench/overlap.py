@@ -10,8 +10,8 @@ import numpy as np
 
 from appliance.cli.chat.recorded_turn import read_turn
 from appliance.core.sound import BLOCK, RATE, Samples, amplitude, blocks, silence
-from appliance.engines.protocols import Recognizer
-from appliance.engines.stt import open_recognizer
+from appliance.engines.overlap import OverlapScorer
+from appliance.engines.overlap.opening import open_scorer
 from appliance.settings import Settings
 from appliance.simulate.cores import Pace
 from appliance.simulate.simulation import Simulation
@@ -73,12 +73,11 @@ def get_talking(sim: Simulation, corpus: Corpus, openers: Iterator[Clip], rows: 
     raise SystemExit("the appliance answers nobody")
 
 
-def words_off(history: str, loudspeaker: list[Samples], recognizer: Recognizer) -> int:
+def words_off(history: str, loudspeaker: list[Samples], scorer: OverlapScorer) -> int:
     """How far the history's end is from the last word that the recogniser finds in the sound."""
     sound = np.concatenate([*loudspeaker[-300:], silence(0.3)])
     found, kept = (
-        re.findall(r"\w+", text.lower())
-        for text in (read_turn(recognizer, sound, ()).text, history)
+        re.findall(r"\w+", text.lower()) for text in (read_turn(scorer, sound, ()).text, history)
     )
     kept = kept[-len(found) - 3 :]
     shared = SequenceMatcher(None, kept, found).get_matching_blocks()[:-1]
@@ -87,7 +86,7 @@ def words_off(history: str, loudspeaker: list[Samples], recognizer: Recognizer) 
     return abs((len(kept) - shared[-1].a) - (len(found) - shared[-1].b))
 
 
-def trial(sim: Simulation, kind: str, clip: Clip | None, db: float, recognizer: Recognizer) -> dict:
+def trial(sim: Simulation, kind: str, clip: Clip | None, db: float, scorer: OverlapScorer) -> dict:
     began, onset = sim.now, len(sim.loudspeaker)
     loud = np.percentile(levels(sim.loudspeaker[-150:]), 90)
     if clip is None:
@@ -109,9 +108,7 @@ def trial(sim: Simulation, kind: str, clip: Clip | None, db: float, recognizer: 
     if cut:
         until_cut = sim.loudspeaker[: blocks(cut[0].time) + 5]
         sounded = np.flatnonzero(levels(until_cut[-1000:]) > 1e-3)[-1] - len(until_cut[-1000:]) + 1
-        row["within_a_word"] = (
-            words_off(cut[0].words, until_cut[: sounded or None], recognizer) <= 1
-        )
+        row["within_a_word"] = words_off(cut[0].words, until_cut[: sounded or None], scorer) <= 1
     ahead = np.lib.stride_tricks.sliding_window_view(level, LONG_GAP).max(axis=1)
     for name, drop in (("yield_ms", -12), ("silent_ms", -35)):
         if len(down := np.flatnonzero(ahead < loud * amplitude(drop))):
@@ -143,7 +140,7 @@ def main() -> None:
     args = arguments(__doc__).parse_args()
     settings = Settings(agent={"chat": args.chat, "fallback": PASSAGE, "prompt": STORY})
     engines = Stage().engines(settings)
-    recognizer = open_recognizer(settings)
+    scorer = open_scorer(settings)
     corpus = Corpus(args.corpus, args.seed)
     kinds = {
         k: clips for k, clips in sources(corpus, args.seed).items() if k in (args.kinds or RECORDED)
@@ -153,12 +150,12 @@ def main() -> None:
         room = corpus.room(args, args.seed * 1000 + done)
         with Simulation(settings, engines, room, Pace(args.slowdown, args.cores)) as sim:
             get_talking(sim, corpus, openers, rows)
-            rows["first-reply"].append(trial(sim, "first-reply", None, 0, recognizer))
+            rows["first-reply"].append(trial(sim, "first-reply", None, 0, scorer))
             for _ in range(min(ROUNDS_PER_ROOM, args.trials - done)):
                 for kind, clips in kinds.items():
                     get_talking(sim, corpus, openers, rows)
                     began, clip, db = sim.now, next(clips), corpus.level(kind)
-                    rows[kind].append(row := trial(sim, kind, clip, db, recognizer))
+                    rows[kind].append(row := trial(sim, kind, clip, db, scorer))
                     poor = row.get("yield_ms", 0) > 450 or row.get("unbroken") is False
                     if args.misses and (not row["right"] or (poor and kind != "bystander")):
                         what = f"{clip.name} {clip.text!r} {db:+.0f} dB" if clip else ""

@@ -22,8 +22,8 @@ from matplotlib.figure import Figure
 from appliance.core.sound import BLOCK_SECONDS, RATE, Samples, amplitude, block_power, silence
 from appliance.dialogue.loading.opening import open_dialogue
 from appliance.dialogue.protocol import Expectation
-from appliance.engines.protocols import finish
-from appliance.engines.stt import open_recognizer
+from appliance.engines import finish
+from appliance.engines.overlap.opening import open_scorer
 from appliance.engines.turn_end.smart_turn import SmartTurn
 from appliance.models import locate
 from appliance.settings import Settings
@@ -81,12 +81,12 @@ def in_room(sound: Samples, seconds: float, room: Room) -> Samples:
     return np.concatenate([room.step(silence(0.01)) for _ in range(round(seconds * 100))])
 
 
-def read(recognizer, sound: Samples) -> str:
-    return finish(recognizer.read(sound)).text
+def read(scorer, sound: Samples) -> str:
+    return finish(scorer.score(sound)).text
 
 
 def gather(corpus: Path, room: str, seed: int, noise: Path | None) -> Iterator[Moment]:
-    recognizer, detector = open_recognizer(Settings()), SmartTurn(locate("smart-turn"))
+    scorer, detector = open_scorer(Settings()), SmartTurn(locate("smart-turn"))
     background = soundfile.read(noise, dtype="float32")[0] if noise else None
     rows = [row for row in manifest(corpus) if row["kind"] in ("turns", "requests", "pauses")]
     costs = []
@@ -97,9 +97,7 @@ def gather(corpus: Path, room: str, seed: int, noise: Path | None) -> Iterator[M
             began = time.process_time()
             finished = detector.finished(heard)
             costs.append(time.process_time() - began)
-            yield Moment(
-                row["file"], row["speaker"], kind, length, read(recognizer, heard), finished
-            )
+            yield Moment(row["file"], row["speaker"], kind, length, read(scorer, heard), finished)
     print(f"Smart Turn: median {1000 * np.median(costs):.0f} ms of CPU a call")
 
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """How often the wake phrase is heard, and how often other sounds wake the appliance.
 
-`tune` prints the weights for engines/wake.py, and `judge` the rates on other phrases. Both leave
-out the capture chain. `simulate` takes a sample of the same calls through the whole appliance.
+`tune` prints the spotter's `WEIGHTS`, and `judge` the rates on other phrases. Both leave out the
+capture chain. `simulate` takes a sample of the same calls through the whole appliance.
 """
 
 import argparse
@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import wake_takes as takes
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from appliance.engines.wake import moonshine as wake
+from scripts.material import wake_takes as takes
 from scripts.material.trials import Corpus, spread
 from scripts.material.wake_looks import Examiner, Found
 from scripts.material.wake_scenes import simulate

@@ -163,7 +163,7 @@ def committed() -> list[dict[str, object]]:
 
 @contextlib.contextmanager
 def speech_cache_that_hangs() -> Iterator[None]:
-    """A voice lane that opens an entry meanwhile waits for ever, as on a disk that has hung."""
+    """A voice engine that opens an entry meanwhile waits for ever, as on a disk that has hung."""
     cache, aside = data_folder() / "speech", data_folder() / "speech-aside"
     cache.rename(aside)
     cache.mkdir()

@@ -6,11 +6,10 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-import wake_voices as voices
 
 from appliance.audio.messages import CapturedBlock
 from appliance.core.sound import BLOCK, RATE, block_power
-from appliance.engines.protocols import finish
+from appliance.engines import finish
 from appliance.engines.stt.moonshine.model import Moonshine, levelled
 from appliance.engines.wake import moonshine as wake
 from appliance.engines.wake import phones as wake_phones
@@ -20,6 +19,7 @@ from appliance.session.jobs import Engine
 from appliance.session.wake import WakeListener
 from appliance.settings.listening import ListeningSettings
 from appliance.turns.audio_history import AudioHistory
+from scripts.material import wake_voices as voices
 from scripts.material.wake_takes import Sound, Take
 
 

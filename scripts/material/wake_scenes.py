@@ -4,8 +4,6 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
-import wake_takes as takes
-import wake_voices as voices
 from rapidfuzz.distance import Levenshtein
 
 from appliance.core.sound import RATE, Samples
@@ -16,6 +14,8 @@ from appliance.settings import Settings
 from appliance.simulate.cores import Pace
 from appliance.simulate.room import ROOMS, Room
 from appliance.simulate.simulation import Simulation
+from scripts.material import wake_takes as takes
+from scripts.material import wake_voices as voices
 from scripts.material.trials import Corpus, explain, spread
 
 AGENT = {"chat": False, "fallback": "Yes."}

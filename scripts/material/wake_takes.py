@@ -7,12 +7,12 @@ from itertools import count, product
 from typing import NamedTuple
 
 import numpy as np
-import wake_voices as voices
 
 from appliance.core.sound import RATE, Samples
 from appliance.core.sound_files import read_recording
 from appliance.fitting import variety
 from appliance.language.en.wordlists import plain
+from scripts.material import wake_voices as voices
 from scripts.material.trials import Corpus
 
 

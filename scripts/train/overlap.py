@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit the listener's classifiers: speech or noise, which word list, near or far.
+"""Train the overlap classifiers: speech or noise, which word list, near or far.
 
 Each is first fitted without a quarter of the speakers and judged on those, in rooms of their own.
 The coefficients that are written are then fitted on all speakers. Recordings whose licence is not
@@ -14,18 +14,23 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import recognizer_examples as examples
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from appliance.core.sound import RATE, Samples
+from appliance.engines import finish
 from appliance.engines.overlap import classifiers, reverberation
 from appliance.engines.overlap.classifiers import Perceptron, pool
-from appliance.engines.protocols import finish
-from appliance.engines.stt.moonshine.findings import Findings, list_evidence, speech_evidence
+from appliance.engines.overlap.moonshine import (
+    Findings,
+    MoonshineScorer,
+    list_evidence,
+    speech_evidence,
+)
 from appliance.engines.stt.moonshine.recognizer import MoonshineRecognizer
 from appliance.models import locate
+from scripts.material import overlap_examples as examples
 from scripts.material.overlap_examples import Example, Random, Sound
 
 LISTS = ("stop", "backchannel", "other")
@@ -52,8 +57,8 @@ def near_and_far(sounds: list[Sound], noises: list[Samples], rng: Random) -> Ite
             yield from (examples.in_room(take, far, noises, rng) for far in (False, True))
 
 
-def examine(recognizer: MoonshineRecognizer, example: Example) -> Read:
-    return example, finish(recognizer.examine(example.audio))
+def examine(scorer: MoonshineScorer, example: Example) -> Read:
+    return example, finish(scorer.examine(example.audio, "", ()))
 
 
 def fit(model, inputs: np.ndarray, labels: list) -> Perceptron:
@@ -147,13 +152,13 @@ def main() -> None:
     corpus, rng = parser.parse_args().corpus, np.random.default_rng(0)
     sounds = [*examples.recorded(corpus), *examples.synthesised(rng)]
     noises = examples.backgrounds(corpus)
-    recognizer = MoonshineRecognizer(locate("moonshine-tiny"), examples.SETTINGS)
+    scorer = MoonshineScorer(MoonshineRecognizer(locate("moonshine-tiny")), examples.SETTINGS)
     played_over = [sound for at, sound in enumerate(sounds) if sound.text != "made" or at % 3 == 0]
     heard = [
         *idle_examples(sounds, noises, rng),
         *examples.over_replies(played_over, noises[0], rng),
     ]
-    readings = [examine(recognizer, example) for example in heard]
+    readings = [examine(scorer, example) for example in heard]
     fit_and_write(readings, list(near_and_far(sounds, noises, rng)))
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from appliance.engines.protocols import finish
-from appliance.engines.stt import open_recognizer
+from appliance.engines import finish
+from appliance.engines.overlap.opening import open_scorer
 from appliance.settings import Settings
 
 PASSAGE = (
@@ -21,7 +21,7 @@ PASSAGE = (
 def heard_from(room, since):
     """What a recogniser makes of the loudspeaker."""
     sound = np.concatenate([chunk for _, chunk in room.loudspeaker(since)])
-    return finish(open_recognizer(Settings()).read(np.trim_zeros(sound))).text.lower()
+    return finish(open_scorer(Settings()).score(np.trim_zeros(sound))).text.lower()
 
 
 def test_it_chats_with_default_settings(room, run, visitor):

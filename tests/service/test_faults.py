@@ -47,11 +47,11 @@ def test_a_form_survives_the_loss_of_each_child(room, run, visitor):
 
     with speech_cache_that_hangs():
         room.say(visitor("What is the capital of France?"))
-        appliance.expect("worker lost cause=the voice lane is stuck")
+        appliance.expect("worker lost cause=the voice engine is stuck")
     appliance.expect("reply .*Sorry")
     status = appliance.status(lambda status: status["state"] == "listening")
     assert (status["counts"]["audio_restarts"], status["counts"]["worker_restarts"]) == (1, 3)
-    assert status["last_fault"]["cause"] == "the voice lane is stuck"
+    assert status["last_fault"]["cause"] == "the voice engine is stuck"
 
     room.say(visitor("Outside, please."))
     appliance.expect("reply .*Correct")

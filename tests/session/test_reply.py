@@ -1,5 +1,5 @@
 from appliance.core.sound import RATE, silence
-from appliance.engines.protocols import Speech, TimedWord
+from appliance.engines.tts import Speech, TimedWord
 from appliance.session.reply import Reply
 
 WORD = RATE // 2

@@ -17,7 +17,8 @@ from appliance.core.errors import ApplianceError
 from appliance.core.sound import BLOCK
 from appliance.dialogue.loading.opening import open_dialogue
 from appliance.dialogue.protocol import ActionResult, Say, Turn, VisitEnded
-from appliance.engines.protocols import Hypothesis, Speech, TimedWord
+from appliance.engines.overlap import Hypothesis
+from appliance.engines.tts import Speech, TimedWord
 from appliance.session import session as session
 from appliance.session import transcriber as transcriber
 from appliance.session.jobs import Engine
@@ -51,11 +52,12 @@ class Scripts:
 
     def __init__(self):
         self.sound, self.written, self.prompts, self.down = 0, 0, [], False
+        self.scorer = self
 
     def process(self, mic, played):
         return CapturedBlock(np.full(BLOCK, self.sound, np.float32), self.sound > 0, -30.0)
 
-    def read(self, audio, draft, expected):
+    def score(self, audio, draft, expected):
         yield
         present = [int(sound) for sound in np.unique(audio[::BLOCK]) if sound]
         return Hypothesis(SOUNDS[min(present, default=4)])

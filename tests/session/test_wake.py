@@ -3,7 +3,7 @@ import pytest
 
 from appliance.audio.messages import CapturedBlock
 from appliance.core.sound import BLOCK
-from appliance.engines.protocols import Detection
+from appliance.engines.wake import Detection
 from appliance.session.dispatch import Dispatch
 from appliance.session.jobs import Engine, JobResult, Outcome
 from appliance.session.wake import WakeListener, Woken

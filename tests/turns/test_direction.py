@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from appliance.engines.protocols import Hypothesis
+from appliance.engines.overlap import Hypothesis
 from appliance.settings.interruption import InterruptionSettings
 from appliance.turns.direction import MOST_AGAINST, MOST_FOR, Direction, main_bearing
 from appliance.turns.levels import UserLevels

@@ -1,4 +1,4 @@
-from appliance.engines.protocols import Hypothesis
+from appliance.engines.overlap import Hypothesis
 from appliance.turns.utterance import SEGMENT_GAP, Over, Utterance
 from appliance.turns.verdict import Verdict
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from appliance.engines.protocols import Hypothesis
+from appliance.engines.overlap import Hypothesis
 from appliance.settings.interruption import InterruptionSettings
 from appliance.turns.levels import UserLevels
 from appliance.turns.verdict import SoundEvidence, Verdict, judge

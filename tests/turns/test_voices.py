@@ -1,6 +1,6 @@
 import pytest
 
-from appliance.engines.protocols import Hypothesis
+from appliance.engines.overlap import Hypothesis
 from appliance.turns.utterance import Over, Utterance
 from appliance.turns.verdict import CERTAIN, Verdict
 from appliance.turns.voices import Sample, Voices

@@ -8,7 +8,7 @@ from appliance.audio import chime, offline
 from appliance.cli.doctor.capture import Recording
 from appliance.core.errors import ApplianceError
 from appliance.core.sound import RATE, Samples, active_level, amplitude, decibels, limit, silence
-from appliance.engines.tts.piper.voice import open_voice
+from appliance.engines.tts.opening import open_voice
 from appliance.models import locate
 from appliance.service.microphone import judge
 from appliance.settings import Settings

@@ -7,7 +7,8 @@ from pathlib import Path
 from appliance.core.errors import ApplianceError
 from appliance.core.terminal import printable
 from appliance.dialogue.protocol import Chat
-from appliance.engines.protocols import Hypothesis, LanguageModel, Recognizer
+from appliance.engines.llm import LanguageModel
+from appliance.engines.overlap import Hypothesis, OverlapScorer
 from appliance.language.en.claims import ChatClauses
 from appliance.models import ensure
 from appliance.settings import Settings
@@ -23,15 +24,15 @@ class TypedEngines:
         self._settings = settings
 
     @cached_property
-    def _recognizer(self) -> Recognizer:
-        from appliance.engines.stt import open_recognizer
+    def _scorer(self) -> OverlapScorer:
+        from appliance.engines.overlap.opening import open_scorer
 
         ensure([recognition_model(self._settings), "silero-vad"])
-        return open_recognizer(self._settings)
+        return open_scorer(self._settings)
 
     @cached_property
     def _model(self) -> LanguageModel:
-        from appliance.engines.llm import open_language_model
+        from appliance.engines.llm.opening import open_language_model
 
         if not self._settings.llm.url:
             require_extra("chat")
@@ -43,7 +44,7 @@ class TypedEngines:
         from appliance.core.sound_files import read_recording
 
         sound = read_recording(path, LONGEST_RECORDING_SECONDS)
-        return read_turn(self._recognizer, sound, expected)
+        return read_turn(self._scorer, sound, expected)
 
     def chat(self, chat: Chat) -> str:
         model, cutter = self._model, ChatClauses(chat.disclaimer)

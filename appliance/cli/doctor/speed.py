@@ -84,15 +84,15 @@ def _measure(settings: "Settings", positions: Sequence[Position], chats_here: bo
     import numpy as np
 
     from appliance.core.sound import RATE
-    from appliance.engines.stt import open_recognizer
+    from appliance.engines.overlap.opening import open_scorer
     from appliance.engines.tts.piper.voice import PiperVoice
     from appliance.models import locate
 
-    voice, recognizer = PiperVoice(locate(settings.voice.model)), open_recognizer(settings)
+    voice, scorer = PiperVoice(locate(settings.voice.model)), open_scorer(settings)
     began = time.process_time()
     sound = np.concatenate([speech.audio for speech in voice.speak(_SENTENCE)])
     spoken = time.process_time()
-    list(recognizer.read(sound))
+    list(scorer.score(sound))
     reading = time.process_time() - spoken
     tokens = _tokens_a_second(settings) if chats_here else None
     block_ms = _block_ms(settings, positions, sound)
@@ -127,8 +127,8 @@ def _block_ms(settings: "Settings", positions: Sequence[Position], speech: "Samp
 
 
 def _tokens_a_second(settings: "Settings") -> float | None:
-    from appliance.engines.llm import open_language_model
-    from appliance.engines.protocols import Message
+    from appliance.engines.llm import Message
+    from appliance.engines.llm.opening import open_language_model
 
     model = open_language_model(settings.llm, settings.agent.prompt)
     reply = model.reply([Message("user", "Tell me about the sea.")])

@@ -10,11 +10,12 @@ from appliance.models import ensure, locate
 from appliance.models.catalogue import catalogue
 from appliance.models.hub_file import PREFIX
 from appliance.settings import Settings
-from appliance.settings.needs import RECOGNISERS, needed, needed_extras, require_extra
+from appliance.settings.needs import needed, needed_extras, require_extra
+from appliance.settings.recognition import RECOGNISERS
 
 _TABLES = {"voice": "voice", "chat": "llm", "recognition": "recognition"}
 _ROLE_OF_SUFFIX = {".onnx": "voice", ".gguf": "chat"}
-_ENGINES = {model: engine for engine, model in RECOGNISERS.items()}
+_ENGINES = {model: engine for engine, (_, model) in RECOGNISERS.items()}
 
 
 def prepare(file: SettingsFile, name: str, role: str | None) -> dict[tuple[str, str], str]:
@@ -69,17 +70,17 @@ def _describe(name: str, role: str) -> None:
 def _try_out(role: str, settings: Settings) -> None:
     """With no hash to go by, only loading it shows that it is sound."""
     if role == "voice":
-        from appliance.engines.tts.piper.voice import open_voice
+        from appliance.engines.tts.opening import open_voice
 
         open_voice(settings.voice)
     elif role == "chat":
-        from appliance.engines.llm import open_language_model
+        from appliance.engines.llm.opening import open_language_model
 
         open_language_model(settings.llm, settings.agent.prompt)
     else:
-        from appliance.engines.stt import open_recognizer
+        from appliance.engines.overlap.opening import open_scorer
 
-        open_recognizer(settings)
+        open_scorer(settings)
 
 
 def _tell(sentence: str) -> None:

@@ -9,7 +9,7 @@ from appliance.audio.io.devices import choose_loudspeaker
 from appliance.audio.io.drivers import Driver, Port, native_noise_hidden, open_driver
 from appliance.core.errors import ApplianceError
 from appliance.core.sound import BLOCK_SECONDS, RATE, Samples, amplitude, limit, silence
-from appliance.engines.tts.piper.voice import open_voice
+from appliance.engines.tts.opening import open_voice
 from appliance.language.en.aloud.clauses import split_clauses
 from appliance.models import ensure
 from appliance.session.reply import Reply

@@ -15,7 +15,8 @@ from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.loading.embeddings import cache_file, remembering
 from appliance.dialogue.loading.tables import read_answers, read_choices
 from appliance.dialogue.loading.watching import FileWatch
-from appliance.engines.encoder.minilm import MODEL_FILE, MiniLm
+from appliance.engines.encoder.minilm import MODEL_FILE
+from appliance.engines.encoder.opening import open_encoder
 from appliance.engines.encoder.tagger import ActTagger
 from appliance.language.en.parser import Parser
 from appliance.language.en.slots.menus import Menu
@@ -33,7 +34,7 @@ class Library:
 
     def __init__(self, settings: Settings, embed: Embed | None = None) -> None:
         self._settings, self._folder = settings, locate("minilm")
-        encoder = MiniLm(self._folder)
+        encoder = open_encoder()
         self._embed = embed or encoder.embed
         parse = Parser(ActTagger(encoder)).parse
         slots = [slot for form in settings.forms for slot in form.slots]

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from appliance.core.errors import ApplianceError
+from appliance.engines import Floats
 from appliance.engines.onnx import open_session
 
 MODEL_FILE = "model_quantized.onnx"
@@ -51,16 +51,15 @@ class MiniLm:
     def __init__(self, folder: Path) -> None:
         self._session, self._tokenizer = _load(folder)
 
-    def embed(self, text: str) -> NDArray[np.float32]:
-        """A unit vector."""
+    def embed(self, text: str) -> Floats:
         mean = self.encode(text).mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean), np.float32)
 
-    def encode(self, text: str) -> NDArray[np.float32]:
+    def encode(self, text: str) -> Floats:
         """A row for each token, the opening and closing marks included."""
         return self._run(self._tokenizer.encode(text, padding=None).ids, _LAYERS[-1:])
 
-    def encode_words(self, words: Sequence[str]) -> NDArray[np.float32]:
+    def encode_words(self, words: Sequence[str]) -> Floats:
         """A row for each word, with three layers side by side."""
         rows = []
         for first in range(0, len(words), _MOST_WORDS):
@@ -76,7 +75,7 @@ class MiniLm:
         ids: list[int] = self._tokenizer.encode(word, add_special_tokens=False, padding=None).ids
         return ids[:_MOST_PIECES] or [self._tokenizer.token_to_id("[UNK]")]
 
-    def _run(self, tokens: Sequence[int], layers: Sequence[str]) -> NDArray[np.float32]:
+    def _run(self, tokens: Sequence[int], layers: Sequence[str]) -> Floats:
         ids = np.array([tokens], np.int64)
         inputs = {
             "input_ids": ids,

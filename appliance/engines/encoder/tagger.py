@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from appliance.engines.encoder.minilm import MiniLm
+from appliance.engines.encoder import SentenceEncoder
 from appliance.engines.onnx import open_session
 from appliance.language.en.parser import TAGGER_FILE, Floats, Tags
 
 
 class ActTagger:
-    def __init__(self, encoder: MiniLm) -> None:
+    def __init__(self, encoder: SentenceEncoder) -> None:
         self._encoder, self._session = encoder, open_session(TAGGER_FILE)
         described = self._session.get_modelmeta().custom_metadata_map
         self.agreeing_words = frozenset(described["agreeing_words"].split())

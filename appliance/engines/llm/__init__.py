@@ -1,19 +1,19 @@
-"""Opens the language model that the settings name."""
+"""Language models, for the turns that nothing else answers."""
 
-from appliance.engines.protocols import LanguageModel
-from appliance.models import locate
-from appliance.settings.llm import LlmSettings
-from appliance.settings.needs import require_extra
+from collections.abc import Generator, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 
-def open_language_model(settings: LlmSettings, prompt: str) -> LanguageModel:
-    """`prompt` is used for messages that bring no system message of their own."""
-    # Each kind is imported only when used: a device with an endpoint has no llama.cpp.
-    if settings.url:
-        from appliance.engines.llm.remote import RemoteModel
+class Message(NamedTuple):
+    role: Literal["system", "user", "assistant"]
+    content: str
 
-        return RemoteModel(settings, prompt)
-    require_extra("chat")
-    from appliance.engines.llm.llama_local import LocalModel
 
-    return LocalModel(locate(settings.model), settings, prompt)
+class LanguageModel(Protocol):
+    """Writes the next reply of a conversation."""
+
+    def reply(self, messages: Sequence[Message]) -> Generator[str, None, None]:
+        """Yield it in pieces, and "" while there is none. Raises ApplianceError if unreachable."""
+
+    def prepare(self, messages: Sequence[Message]) -> Generator[None, None, None]:
+        """Evaluate ahead what the next `reply` will start with. The last message may still grow."""

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from appliance.core.errors import ApplianceError
+from appliance.engines.llm import Message
 from appliance.engines.llm.llama_context import LlamaContext, LlamaModel
 from appliance.engines.llm.llama_prompt import Template, Window
 from appliance.engines.llm.reply_text import FILLER, conversation, most_tokens, shaped
-from appliance.engines.protocols import Message
 from appliance.language.en.aloud.clauses import ends_sentence
 from appliance.language.en.aloud.numerals import CURRENCIES
 from appliance.settings.llm import LlmSettings

@@ -8,8 +8,8 @@ from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from appliance.core.errors import ApplianceError
+from appliance.engines.llm import Message
 from appliance.engines.llm.llama_context import LlamaModel
-from appliance.engines.protocols import Message
 
 _MORE = "\ue000"  # stands where the user's next words will be
 _USUAL_TURNS = 30  # fewer than the dialogue remembers, so that it never drops one that is in use

@@ -15,8 +15,8 @@ from pathlib import Path
 import httpx
 
 from appliance.core.errors import ApplianceError
+from appliance.engines.llm import Message
 from appliance.engines.llm.reply_text import conversation, most_tokens, shaped
-from appliance.engines.protocols import Message
 from appliance.settings.llm import LlmSettings
 
 _POLL_S = 0.01

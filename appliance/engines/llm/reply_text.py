@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
-from appliance.engines.protocols import Message
+from appliance.engines.llm import Message
 from appliance.language.en.aloud.clauses import ends_sentence, split_clauses
 
 INTERRUPTED = "\u2014"

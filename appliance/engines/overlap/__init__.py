@@ -1,1 +1,30 @@
-"""Scores that tell what a sound was."""
+"""Scores that tell what a sound was: speech or noise, a stop word or a backchannel, near or far."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from appliance.core.sound import Samples
+from appliance.engines import Steps
+from appliance.engines.stt import Phrases
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """The text of a sound, and its scores."""
+
+    text: str
+    speech: float = 1.0  # probability that it is words at all, and not a cough or a door
+    stop: float = 0.0  # probability that it is nothing but stop words
+    backchannel: float = 0.0  # probability that it is nothing but backchannels
+    nearness: float = 0.0  # log-odds, level aside, that it was said at the device
+    confidence: float = 1.0  # in `text`
+
+
+BLANK_SOUND = Hypothesis("", speech=0.0, confidence=0.0)
+
+
+class OverlapScorer(Protocol):
+    """Scores a sound. It calls the recogniser itself, so that the two can share their work."""
+
+    def score(self, audio: Samples, draft: str = "", expected: Phrases = ()) -> Steps[Hypothesis]:
+        """The arguments are those of `Recognizer.transcribe`."""

@@ -1,4 +1,4 @@
-"""Small models that weigh a recogniser's evidence, fitted by scripts/train/overlap.py."""
+"""Small networks for speech, the word lists and nearness, trained by scripts/train/overlap.py."""
 
 from functools import cache
 from importlib import resources
@@ -7,8 +7,8 @@ from itertools import count, takewhile
 import numpy as np
 
 from appliance.core.sound import RATE, Samples
+from appliance.engines import Floats
 from appliance.engines.overlap import reverberation
-from appliance.engines.overlap.reverberation import Floats
 
 FILE = "classifiers.npz"
 NEARNESS_SECONDS = 3  # more adds time and no accuracy
@@ -27,7 +27,7 @@ class Perceptron:
 
 
 @cache
-def fitted(name: str) -> Perceptron:
+def classifier(name: str) -> Perceptron:
     with (resources.files(__package__) / FILE).open("rb") as file, np.load(file) as stored:
         keys = takewhile(stored.__contains__, (f"{name}{index}" for index in count()))
         return Perceptron([stored[key].astype(np.float32) for key in keys])
@@ -41,5 +41,5 @@ def pool(votes: Floats) -> Floats:
 
 def nearness(audio: Samples) -> float:
     """Log-odds, from its reverberation alone, that a voice spoke at the device."""
-    votes = fitted("frame")(reverberation.frames(audio[: NEARNESS_SECONDS * RATE]))
-    return float(fitted("near")(pool(votes))[0])
+    votes = classifier("frame")(reverberation.frames(audio[: NEARNESS_SECONDS * RATE]))
+    return float(classifier("near")(pool(votes))[0])

@@ -5,8 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from appliance.core.sound import RATE, Samples
-
-Floats = NDArray[np.float32]
+from appliance.engines import Floats
 
 EDGES_HZ = (250, 750, 1250, 2000, 2750, 3500, 5000, 7500)
 TICKS = 16  # milliseconds in a frame

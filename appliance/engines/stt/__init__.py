@@ -1,29 +1,35 @@
-"""Opens the recogniser that the settings name."""
+"""Speech to text. The recognisers are named in `appliance.settings.recognition`."""
 
-import numpy as np
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
-from appliance.core.sound import RATE
-from appliance.engines.protocols import Recognizer
-from appliance.engines.stt.moonshine.recognizer import MoonshineRecognizer
-from appliance.models import locate
-from appliance.settings import Settings
-from appliance.settings.needs import recognition_model, require_extra
+from appliance.core.sound import RATE, Samples
+from appliance.engines import Steps
 
-
-def open_recognizer(settings: Settings) -> Recognizer:
-    """Load it and run it once, so that the first visitor does not wait for its buffers."""
-    recognizer = _load(settings)
-    for _ in recognizer.read(np.random.default_rng(0).normal(0, 0.01, RATE).astype(np.float32)):
-        pass
-    return recognizer
+Phrases = Sequence[str]
+_END, _QUIET_SHARE = RATE // 20, 0.15  # a finished sound's last samples, against its loudest
 
 
-def _load(settings: Settings) -> Recognizer:
-    if settings.recognition.engine == "moonshine":
-        if settings.listening.mode == "wake":
-            locate("wake-phones")  # to say at the start that it is missing
-        return MoonshineRecognizer(locate(recognition_model(settings)), settings.interruption)
-    require_extra("vosk")
-    from appliance.engines.stt.vosk import VoskRecognizer
+class Transcription(NamedTuple):
+    text: str
+    confidence: float  # from 0 to 1
 
-    return VoskRecognizer(locate(recognition_model(settings)), settings.interruption)
+
+class Recognizer(Protocol):
+    """Turns sound into text. Its class is called with the path of its model."""
+
+    def transcribe(self, audio: Samples, draft: str, expected: Phrases) -> Steps[Transcription]:
+        """`audio` starts about 0.3 s before the voice, and may end in mid-word.
+
+        Either hint may be ignored. `draft` is the text of a shorter part of the same sound, and
+        only saves time. `expected` are phrases that the dialogue is listening for.
+        """
+
+
+def is_blank(audio: Samples) -> bool:
+    return len(audio) < RATE // 10 or not audio.any()
+
+
+def ends_quietly(audio: Samples) -> bool:
+    levels = audio[len(audio) % _END :].reshape(-1, _END).std(axis=1)
+    return bool(levels[-2:].max() < _QUIET_SHARE * levels.max())

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from appliance.core.sound import RATE
-from appliance.engines.protocols import Speech, TimedWord, Voice
+from appliance.engines.tts import Speech, TimedWord, Voice
 from appliance.language.en.aloud.speakable import Speakable
 
 _FORMAT = 1

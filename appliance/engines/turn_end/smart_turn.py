@@ -54,7 +54,6 @@ class SmartTurn:
         self.finished(silence(1))  # the first run is several times slower
 
     def finished(self, audio: Samples) -> float:
-        """`audio` should end about 100 ms after the voice."""
         features = log_mel(np.concatenate([audio[-HEARD:], silence(PADDING_SECONDS)]))
         (probability,) = self._session.run(None, {"input_features": features[np.newaxis]})
         return float(probability.item())

@@ -6,7 +6,6 @@ other words fit it better.
 """
 
 import math
-from collections.abc import Generator
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
@@ -14,12 +13,19 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from appliance.core.sound import RATE, Samples
-from appliance.engines.protocols import Detection
+from appliance.engines import Floats, Steps
 from appliance.engines.stt.moonshine.bias import Bias
-from appliance.engines.stt.moonshine.findings import STATE_SAMPLES
 from appliance.engines.stt.moonshine.graphs import WIDTH
-from appliance.engines.stt.moonshine.model import END, START, Decoding, Floats, Moonshine, levelled
-from appliance.engines.stt.moonshine.search import Transcription, search
+from appliance.engines.stt.moonshine.model import (
+    END,
+    START,
+    STATE_SAMPLES,
+    Decoding,
+    Moonshine,
+    levelled,
+)
+from appliance.engines.stt.moonshine.search import TextSearch, search
+from appliance.engines.wake import Detection
 from appliance.engines.wake.phones import PhoneProbe, Phones, find, first_state, phones_of
 from appliance.engines.wake.phrase import sayings
 from appliance.language.en.wordlists import plain
@@ -87,9 +93,7 @@ class MoonshineSpotter:
         """Only wake mode needs it, and a reload can turn that on."""
         return PhoneProbe(locate("wake-phones"))
 
-    def spot(
-        self, audio: Samples, phrase: str, new: int
-    ) -> Generator[None, None, Detection | None]:
+    def spot(self, audio: Samples, phrase: str, new: int) -> Steps[Detection | None]:
         states = yield from self._model.encode(levelled(audio))
         if (suspect := suspected(self._read_out(states), phrase, new)) is None:
             return None
@@ -99,7 +103,7 @@ class MoonshineSpotter:
 
     def examine(
         self, audio: Samples, states: Floats, phrase: str, suspect: WakeCandidate
-    ) -> Generator[None, None, tuple[WakeFeatures, str]]:
+    ) -> Steps[tuple[WakeFeatures, str]]:
         """Also gives the words that the decoder reads in the phrase's place."""
         phones, wide, start, end = suspect
         around = states[max(0, start // STATE_SAMPLES - 2) : end // STATE_SAMPLES + 3]
@@ -110,7 +114,7 @@ class MoonshineSpotter:
         states = yield from self._model.encode(levelled(cut))
         yield
         decoding, vocabulary = Decoding(self._model, states), self._model.vocabulary
-        reading = Transcription(vocabulary, self._no_bias, len(phones) + 4)
+        reading = TextSearch(vocabulary, self._no_bias, len(phones) + 4)
         yield from search(decoding, reading, [], [])
         words = vocabulary.text(reading.best.tokens).split()
         distance, first, last = _nearest(words, phones)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from appliance.engines.stt.moonshine.model import Floats
+from appliance.engines import Floats
 from appliance.engines.tts.phonemes import phonemise
 from appliance.language.en.aloud.speakable import Speakable
 

@@ -4,9 +4,9 @@ import random
 import pytest
 
 from appliance.core.errors import ApplianceError
-from appliance.engines.llm import open_language_model
+from appliance.engines.llm import Message
+from appliance.engines.llm.opening import open_language_model
 from appliance.engines.llm.reply_text import conversation
-from appliance.engines.protocols import Message
 from appliance.language.en.aloud.clauses import ends_sentence
 from appliance.settings.llm import LlmSettings
 

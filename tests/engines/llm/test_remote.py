@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from appliance.core.errors import ApplianceError
-from appliance.engines.llm import open_language_model
-from appliance.engines.protocols import Message
+from appliance.engines.llm import Message
+from appliance.engines.llm.opening import open_language_model
 from appliance.models import locate
 from appliance.settings.llm import LlmSettings
 

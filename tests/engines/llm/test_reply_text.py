@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from appliance.engines.llm import Message
 from appliance.engines.llm.reply_text import conversation, shaped
-from appliance.engines.protocols import Message
 
 
 def shape(text, words=40):

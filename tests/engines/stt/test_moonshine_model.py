@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from appliance.core.errors import ApplianceError
+from appliance.engines import finish
 from appliance.engines.onnx import open_session
-from appliance.engines.protocols import finish
 from appliance.engines.stt.moonshine.model import START, Decoding, Moonshine
 from appliance.models import locate
 from appliance.simulate.sounds import spoken

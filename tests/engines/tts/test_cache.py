@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from appliance.core.sound import RATE
-from appliance.engines.protocols import Speech, TimedWord
+from appliance.engines.tts import Speech, TimedWord
 from appliance.engines.tts import cache as voice_cache
 from appliance.engines.tts.cache import CachedVoice
 from appliance.language.en.aloud.speakable import Speakable

@@ -122,7 +122,7 @@ def test_scene_25_a_press_with_no_speech_asks_no_model_and_gets_no_reply(desk, s
         send, dispatch._send = dispatch._send, lambda *o: (orders.append(o), send(*o))
         sim.push(TALK, seconds)
         assert sim.run_until(lambda: sim.at_rest, 10)
-    assert not [lane for lane, order in orders if order.job and lane is not Engine.VOICE]
+    assert not [name for name, order in orders if order.job and name is not Engine.VOICE]
     assert not (sim.noted("turn") or sim.noted("draft") or np.any(sim.loudspeaker))
 
 

@@ -2,24 +2,24 @@
 
 import struct
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from appliance.core.errors import ApplianceError
 from appliance.core.sound import Samples
+from appliance.engines import Floats, Steps
 from appliance.engines.stt.moonshine import graphs
 from appliance.engines.stt.moonshine.weights import Weights, read_weights
 from appliance.language.en.wordlists import plain
 
-Floats = NDArray[np.float32]
-
 START, END = 1, 2
 FIRST_BYTE, FIRST_PIECE, LAST_PIECE = 3, 259, 31_999
+STATE_SAMPLES = 384  # the encoder gives one state for this many
 PEAK = 0.5
 SPACE = "\u2581"
 
@@ -92,7 +92,7 @@ class Moonshine:
         with _weights(folder / "decoder_model_merged.ort") as weights:
             self.sound_keys, self.decoder = graphs.sound_keys(weights), graphs.decoder(weights)
 
-    def encode(self, audio: Samples) -> Generator[None, None, Floats]:
+    def encode(self, audio: Samples) -> Steps[Floats]:
         """One row for each 24 ms."""
         states = self._convolutions.run(None, {"x": audio[None, None]})[0]
         rotation = self.rotation(0, states.shape[1])

@@ -7,13 +7,14 @@ whether the sound allows that.
 
 import math
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
+from appliance.engines import Steps
 from appliance.engines.stt.moonshine.bias import Bias
 from appliance.engines.stt.moonshine.model import END, Decoding, Vocabulary
 from appliance.language.en.wordlists import plain, sound_of
@@ -51,10 +52,10 @@ def as_wanted(text: str) -> str:
 
 def repaired(
     text: str, certainty: list[float], decoding: Decoding, vocabulary: Vocabulary, bias: Bias
-) -> Generator[None, None, str]:
+) -> Steps[str]:
     """`certainty` gives each character of the text the log-probability of its token.
 
-    It is infinite for what an earlier reading has already tried to repair.
+    It is infinite for what an earlier decoding has already tried to repair.
     """
     repairs = _worth_trying(text, certainty, bias) if bias else []
     if not repairs:

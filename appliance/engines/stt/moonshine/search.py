@@ -1,12 +1,13 @@
 """Beam searches over Moonshine's decoder. Several run side by side, as rows of one batch."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from appliance.engines import Floats, Steps
 from appliance.engines.stt.moonshine.bias import Bias, Match
-from appliance.engines.stt.moonshine.model import END, START, Decoding, Floats, Vocabulary
+from appliance.engines.stt.moonshine.model import END, START, Decoding, Vocabulary
 from appliance.language.en.wordlists import WordList, plain
 
 # Margins are in nats.
@@ -32,7 +33,7 @@ class Beam(NamedTuple):
         return Beam((*self.tokens, token), (*self.steps, float(odds[token])), match, row)
 
 
-class Transcription:
+class TextSearch:
     """The likeliest words, with a bonus for expected phrases."""
 
     def __init__(self, vocabulary: Vocabulary, bias: Bias, most_tokens: int) -> None:
@@ -110,7 +111,7 @@ class Transcription:
         return tokens[-1] == END or len(tokens) >= self._most_tokens or bool(loop_length(tokens))
 
 
-class ListScore:
+class ListSearch:
     """The probability that the sound is a run of a list's phrases, summed over spellings."""
 
     def __init__(self, words: "ListTokens") -> None:
@@ -121,6 +122,11 @@ class ListScore:
     @property
     def score(self) -> float:
         return float(np.logaddexp.reduce([LIST_FLOOR, *(path.score for path in self.ended)]))
+
+    @property
+    def best_text(self) -> str:
+        best = max(self.ended, key=lambda path: path.score, default=Beam())
+        return self._words.vocabulary.text(best.tokens).strip()
 
     def advance(self, odds: Floats, first_row: int) -> None:
         grown = []
@@ -144,7 +150,7 @@ class ListTokens:
     """A word list in terms of tokens."""
 
     def __init__(self, vocabulary: Vocabulary, words: WordList) -> None:
-        self._vocabulary, self._words = vocabulary, words
+        self.vocabulary, self._words = vocabulary, words
         parts = {
             word[start:end]
             for phrase in words.phrases
@@ -158,43 +164,43 @@ class ListTokens:
 
     def after(self, tokens: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray, bool]:
         """The tokens that may come next, their handicaps, and whether it may end here."""
-        text = plain(self._vocabulary.text(tokens)).lstrip()
+        text = plain(self.vocabulary.text(tokens)).lstrip()
         if text not in self._known:
             if len(self._known) > 5000:
                 self._known.clear()
             allowed = np.fromiter(self._allowed(text), int)
-            texts = (" ".join((text + self._vocabulary.plain[t]).split()) for t in allowed)
+            texts = (" ".join((text + self.vocabulary.plain[t]).split()) for t in allowed)
             idle = np.array([not self._words.is_under_way(text) for text in texts])
             self._known[text] = allowed, HANDICAP * idle, self._words.holds(text)
         return self._known[text]
 
     def _allowed(self, text: str) -> Iterator[int]:
-        pieces = self._vocabulary.plain
+        pieces = self.vocabulary.plain
         marks = self._marks if text and not text.endswith(" ") else []
         fits = self._words.continuations(text)
         return (token for token in (*self._pieces, *marks) if fits(pieces[token]))
 
 
 def search(
-    decoding: Decoding, words: Transcription, lists: Sequence[ListScore], draft: list[int]
-) -> Generator[None, None, None]:
+    decoding: Decoding, words: TextSearch, lists: Sequence[ListSearch], draft: list[int]
+) -> Steps[None]:
     """Run the searches to their ends.
 
     Rows must be of one length, so there can be a draft or lists, but not both.
     """
     odds = decoding.feed([[START, *draft]])[0]
     length = words.follow(draft, odds) + 1
-    lanes: list[Transcription | ListScore] = [words, *lists]
-    for lane in lanes:
-        lane.advance(odds[length - 1 : length], 0)
-    while paths := [path for lane in lanes for path in lane.live]:
+    searches: list[TextSearch | ListSearch] = [words, *lists]
+    for each in searches:
+        each.advance(odds[length - 1 : length], 0)
+    while paths := [path for each in searches for path in each.live]:
         yield
         decoding.keep([path.row for path in paths], length)
         odds = decoding.feed([path.tokens[-1:] for path in paths])[:, 0]
         length, row = length + 1, 0
-        for lane in lanes:
-            if rows := len(lane.live):
-                lane.advance(odds, row)
+        for each in searches:
+            if rows := len(each.live):
+                each.advance(odds, row)
                 row += rows
 
 

@@ -9,17 +9,13 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from appliance.core import paths
 from appliance.core.errors import ApplianceError
 from appliance.core.sound import BLOCK, RATE, Samples, active_level, amplitude, block_power
-from appliance.engines.protocols import Speech, TimedWord
-from appliance.engines.tts.cache import CachedVoice
+from appliance.engines.tts import Speech, TimedWord
 from appliance.engines.tts.phonemes import PAUSES, phonemise
 from appliance.engines.tts.piper.level import LEVEL, Leveller
 from appliance.engines.tts.piper.stages import HOP, Frames, StagedNetwork
 from appliance.language.en.aloud.speakable import Speakable
-from appliance.models import locate
-from appliance.settings.voice import VoiceSettings
 
 _REVISION = 2  # raise it when the same text would sound different, to retire cached speech
 # In frames of 12 ms: small to start soon, then larger to waste less on margins. Each is made while
@@ -29,11 +25,6 @@ _TAIL_FRAMES = 4  # the last sound fades for this long after its phoneme
 _QUIET = LEVEL * amplitude(-30)
 _FADE = np.linspace(0, 1, 64, dtype=np.float32)
 _CALIBRATION = "Good morning, how can I help? The shop on the left is open until six."
-
-
-def open_voice(settings: VoiceSettings) -> CachedVoice:
-    voice = PiperVoice(locate(settings.model), settings.pronunciations, settings.rate)
-    return CachedVoice(voice, paths.cache_folder() / "speech", voice.identity)
 
 
 class PiperVoice:

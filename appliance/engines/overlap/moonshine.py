@@ -1,0 +1,170 @@
+"""Scores a sound from Moonshine's encoder states and from searches of the word lists."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from appliance.core.sound import BLOCK, RATE, Samples, block_power, silence
+from appliance.engines import Floats, Steps
+from appliance.engines.overlap import BLANK_SOUND, Hypothesis
+from appliance.engines.overlap.classifiers import classifier, nearness
+from appliance.engines.stt import Phrases, is_blank
+from appliance.engines.stt.moonshine.model import END, STATE_SAMPLES
+from appliance.engines.stt.moonshine.recognizer import Decoded, MoonshineRecognizer, halves_if_long
+from appliance.engines.stt.moonshine.search import ListSearch, ListTokens
+from appliance.language.en import wordlists
+from appliance.settings.interruption import InterruptionSettings
+
+SHORT_SECONDS, SHORT_WORDS = 2.5, 3  # beyond either, the word lists are not searched
+LISTED_SURELY = 0.7  # then the listed phrase replaces the best guess ("stop" for "stuff")
+
+
+class Listed(NamedTuple):
+    """How well a word list fits a sound."""
+
+    score: float  # log-probability
+    text: str  # the run of its phrases that fits best
+    holds: bool  # the transcript itself is on the list
+
+
+class Findings(NamedTuple):
+    """All that the classifiers' inputs are made from."""
+
+    decoded: Decoded
+    loud_seconds: float
+    fall: float  # from the sound's peak to its last moment, in nats of power
+    stop: Listed
+    backchannel: Listed
+
+
+class MoonshineScorer:
+    """Has the word lists searched beside the text, so that one pass of the model serves all."""
+
+    def __init__(self, recognizer: MoonshineRecognizer, settings: InterruptionSettings) -> None:
+        self._recognizer = recognizer
+        self._lists = wordlists.stop_words(settings), wordlists.backchannels(settings)
+        self._tokens = [ListTokens(recognizer.model.vocabulary, words) for words in self._lists]
+        self._last_audio, self._last = silence(0), Hypothesis("")
+
+    def score(self, audio: Samples, draft: str = "", expected: Phrases = ()) -> Steps[Hypothesis]:
+        if is_blank(audio):
+            return BLANK_SOUND
+        if halves := halves_if_long(audio):
+            first = yield from self.score(halves[0], "", expected)
+            return _joined(first, (yield from self.score(halves[1], "", expected)))
+        found = yield from self.examine(audio, draft, expected)
+        yield
+        hypothesis = _weigh(found, nearness(audio))
+        if _only_fades(self._last_audio, audio):
+            hypothesis = _averaged(self._last, hypothesis)
+        self._last_audio, self._last = audio.copy(), hypothesis
+        return hypothesis
+
+    def examine(self, audio: Samples, draft: str, expected: Phrases) -> Steps[Findings]:
+        lists = [ListSearch(tokens) for tokens in self._tokens]
+        short = len(audio) / RATE <= SHORT_SECONDS and len(draft.split()) <= SHORT_WORDS
+        decoded = yield from self._recognizer.decode(audio, draft, expected, lists if short else ())
+        stop, backchannel = (
+            Listed(search.score, search.best_text, listed.holds(decoded.text))
+            for search, listed in zip(lists, self._lists, strict=True)
+        )
+        power = _power(decoded.audio[: len(audio)])
+        loud_seconds = int((power > power.max() / 30).sum()) * STATE_SAMPLES / RATE
+        fall = float(np.log(power.max() / power[-2:].mean()))
+        return Findings(decoded, loud_seconds, fall, stop, backchannel)
+
+
+def _weigh(found: Findings, near: float) -> Hypothesis:
+    speech = 0.5 + math.tanh(classifier("speech")(speech_evidence(found))[0] / 2) / 2
+    if speech < 0.5:  # it invents a sentence for almost any noise
+        return Hypothesis("", speech, nearness=near, confidence=0.0)
+    odds = np.exp(classifier("lists")(list_evidence(found)).astype(float))
+    odds[:2] *= [listed.holds or bool(listed.text) for listed in (found.stop, found.backchannel)]
+    stop, backchannel, _ = map(float, odds / odds.sum())
+    text, confidence = found.decoded.text, found.decoded.confidence
+    for listed, share in (found.stop, stop), (found.backchannel, backchannel):
+        if share > LISTED_SURELY and not listed.holds:
+            text, confidence = listed.text, math.exp(listed.score)
+    return Hypothesis(text, speech, stop, backchannel, near, confidence)
+
+
+def _only_fades(earlier: Samples, audio: Samples) -> bool:
+    """Whether a short sound is an earlier one with nothing added but its tail."""
+    if not 0 < len(earlier) <= len(audio) - BLOCK <= SHORT_SECONDS * RATE:
+        return False
+    added = block_power(audio[len(earlier) :])
+    loud = added > block_power(earlier).max() / 6
+    return bool(loud.sum() <= 4) and np.array_equal(earlier, audio[: len(earlier)])
+
+
+def _averaged(earlier: Hypothesis, later: Hypothesis) -> Hypothesis:
+    """A few more milliseconds can turn "stop" into "stuff". Two decodings err less than one."""
+    if not earlier.text or not later.text:
+        return later
+    stop, backchannel = earlier.stop + later.stop, earlier.backchannel + later.backchannel
+    return replace(later, stop=stop / 2, backchannel=backchannel / 2)
+
+
+def _joined(*halves: Hypothesis) -> Hypothesis:
+    spoken = [half for half in halves if half.text and half.speech >= 0.5]
+    if not spoken:
+        return max(halves, key=lambda half: half.speech)
+    return Hypothesis(
+        " ".join(half.text for half in spoken),
+        speech=max(half.speech for half in spoken),
+        stop=min(half.stop for half in spoken),
+        backchannel=min(half.backchannel for half in spoken),
+        nearness=sum(half.nearness for half in spoken) / len(spoken),
+        confidence=min(half.confidence for half in spoken),
+    )
+
+
+def _power(audio: Samples) -> Floats:
+    frames = audio[: len(audio) // STATE_SAMPLES * STATE_SAMPLES].reshape(-1, STATE_SAMPLES)
+    return np.asarray(frames.var(axis=1) + 1e-10, np.float32)
+
+
+def _summarise(states: Floats, audio: Samples) -> Floats:
+    """Their mean and spread over the loud part, so that silence around a word changes nothing."""
+    power = _power(audio)[: len(states)]
+    weights = np.minimum(power / power.max(), 0.03)
+    weights /= weights.sum()
+    mean = weights @ states[: len(weights)]
+    return np.concatenate([mean, np.sqrt(weights @ np.square(states[: len(weights)] - mean))])
+
+
+def speech_evidence(found: Findings) -> Floats:
+    text, _, steps, looped, first, states, audio = found.decoded
+    listed = max(found.stop.score, found.backchannel.score)
+    decoder = [
+        max(steps.mean(), -4),
+        max(steps.min(), -6) / 2,
+        max(steps[0], -6) / 2,
+        max(float(first[END]), -12) / 4,  # of no text at all
+        -float(np.exp(first) @ first) / 2,  # the first token's entropy
+        max(listed, -8) / 4,
+        np.log(np.exp(steps).sum() + 0.1),
+        np.log(found.loud_seconds / (len(text.split()) + 0.5) + 0.05),
+        looped,
+    ]
+    return np.concatenate([decoder, _summarise(states, audio)], dtype=np.float32)
+
+
+def list_evidence(found: Findings) -> Floats:
+    """Nothing here knows a particular word, so it holds for any lists."""
+    text, score, *_ = found.decoded
+    per_list = [
+        (listed.score / 4, np.exp(listed.score / 2), min(listed.score - score, 2) / 4)
+        for listed in (found.stop, found.backchannel)
+    ]
+    whole = [
+        found.stop.holds,
+        found.backchannel.holds,
+        np.clip(score, -8, 0) / 4,
+        min(len(text.split()), 4) / 2,
+        min(found.loud_seconds, 1.2) * 2,
+        min(found.fall, 5) / 3,
+    ]
+    return np.concatenate([*per_list, whole], dtype=np.float32)
