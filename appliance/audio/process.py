@@ -6,11 +6,12 @@ from typing import NoReturn
 from appliance.audio.capture import Capture
 from appliance.audio.core import AudioCore
 from appliance.audio.io.duplex import Duplex
-from appliance.audio.io.health import Absent, HealthMeter, Opened
+from appliance.audio.io.health import Absent, HealthMeter
 from appliance.audio.io.presence import wait_for_devices
 from appliance.audio.io.realtime import ask_for_real_time, limit_spinning, lock_memory
 from appliance.audio.messages import Frame
 from appliance.audio.rings import AudioRings
+from appliance.core.events import DevicesOpened
 from appliance.core.ring import RingReader, RingWriter
 from appliance.core.sound import BLOCK_SECONDS
 from appliance.models import locate
@@ -42,5 +43,5 @@ def serve(settings: Settings, rings: AudioRings) -> NoReturn:
     formats = (mic.device.name, speaker.device.name, mic.rate, speaker.rate)
     latencies = (round(1000 * duplex.input_latency), round(1000 * duplex.output_latency))
     board = (duplex.profile.name, str(duplex.pickup))
-    reports.put(Opened(*formats, *latencies, real_time, locked, *board))
+    reports.put(DevicesOpened(*formats, *latencies, real_time, locked, *board))
     duplex.run(core.process, meter.account)

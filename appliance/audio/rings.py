@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from appliance.audio.core import Command
-from appliance.audio.io.health import Absent, Health, Opened
+from appliance.audio.io.health import Absent
 from appliance.audio.messages import AudioChunk, CapturedBlock, Frame, Hold
+from appliance.core.events import AudioHealth, DevicesOpened
 from appliance.core.ring import Ring
 from appliance.core.sound import BLOCK, Samples
 
@@ -52,4 +53,4 @@ class AudioRings(NamedTuple):
     commands: Ring[Command]
     playout: Ring[AudioChunk]
     frames: Ring[Frame]
-    reports: Ring[Absent | Opened | Health]
+    reports: Ring[Absent | DevicesOpened | AudioHealth]

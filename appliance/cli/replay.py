@@ -55,5 +55,5 @@ def command(recording: Path, out: Path, settings: "Settings", room: str, slowdow
         sim.run(0.5)
         sim.run_until(lambda: sim.at_rest, 300)
     write_recording(out, np.concatenate(sim.loudspeaker[first:]))
-    for line in transcript(replace(note, time=note.time - began) for note in sim.notes):
+    for line in transcript(replace(event, time=event.time - began) for event in sim.notes):
         click.echo(line)

@@ -4,7 +4,8 @@ import ctypes
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+
+from appliance.core.events import ClockTrust
 
 _TIMEX_BYTES = 512  # more than the structure has; all zeros asks to change nothing
 _UNSYNCHRONISED = 5  # adjtimex's TIME_ERROR
@@ -17,26 +18,23 @@ _LEAST_JUMP_SECONDS = 2
 _CURE = "connect it to a network, or fit a clock battery"
 
 
-class Trust(NamedTuple):
-    trusted: bool
-    why: str
-
-
-def trust(latest_stored: float = 0.0) -> Trust:
+def trust(latest_stored: float = 0.0) -> ClockTrust:
     """`latest_stored` is the Unix time of something that is known to be in the past."""
     if _synchronised():
-        return Trust(True, "set from the network")
+        return ClockTrust(True, "set from the network")
     if time.time() < latest_stored - _SLACK_SECONDS:
-        return Trust(False, f"the clock is earlier than what is already stored: {_CURE}")
+        return ClockTrust(False, f"the clock is earlier than what is already stored: {_CURE}")
     # The kernel calls a clock unsynchronised again after nine hours with no network.
     if _SYNCHRONISED_ONCE.exists():
-        return Trust(True, "set from the network since boot")
+        return ClockTrust(True, "set from the network since boot")
     # A Pi 5 has a hardware clock even with no battery, but that one starts in 1970.
     if abs(float(_read(_HARDWARE_CLOCK) or 0) - time.time()) < _SLACK_SECONDS:
-        return Trust(True, "kept by a hardware clock")
+        return ClockTrust(True, "kept by a hardware clock")
     if any(name in _read(_CLOCK_SOURCES) for name in _HOSTS_CLOCKS):
-        return Trust(True, "set by the virtual machine's host")
-    return Trust(False, f"the clock has not been set since boot and may be days wrong: {_CURE}")
+        return ClockTrust(True, "set by the virtual machine's host")
+    return ClockTrust(
+        False, f"the clock has not been set since boot and may be days wrong: {_CURE}"
+    )
 
 
 def _synchronised() -> bool:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal
 
+from appliance.core.events import Cut, Remark, Route
 from appliance.engines.llm import Message
-
-Cut = Literal["stop word", "interruption", "answer", "fault"]
 
 
 @dataclass(frozen=True)
@@ -66,27 +65,6 @@ class VisitEnded:
     """The next voice is somebody new."""
 
 
-Route = Literal[
-    "emergency",
-    "answer",
-    "form",
-    "which",  # two topics fit, and the visitor is asked
-    "small talk",
-    "goodbye",
-    "timer",
-    "repeat",
-    "hand-over",
-    "action",  # the `unmatched` action
-    "chat",
-    "guard",  # a fixed sentence, for what the language model cannot know
-    "fallback",
-    "not understood",  # in a form
-    "too late",  # to change what is committed
-    "mumble",
-    "hush",
-]
-
-
 @dataclass(frozen=True)
 class Routed:
     """What was made of a turn. It comes after the last visit's end, and before its own."""
@@ -98,7 +76,7 @@ class Routed:
     form: str = ""
     corrected: tuple[str, ...] = ()  # the slots whose values it replaced
     correction_missed: bool = False  # it was worded as one, and changed nothing
-    remark: Literal["", "assent", "stop"] = ""  # it was no more than "okay", or than "wait"
+    remark: Remark = ""
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
+from appliance.core.events import Route
 from appliance.dialogue.knowledge import Knowledge
-from appliance.dialogue.protocol import Effect, Record, Route, Routed, Run, Status
+from appliance.dialogue.protocol import Effect, Record, Routed, Run, Status
 from appliance.dialogue.state import DialogueState, Draft, PendingAction, Question, Visit
 from appliance.language.en.slots.mentions import Context
 from appliance.language.parse import Parse

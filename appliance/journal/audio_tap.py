@@ -1,7 +1,7 @@
-"""Follows the microphone for the journal. It runs in the main loop, so it only counts and holds.
+"""Follows the microphone for the journal. It runs in the main loop, so it does no I/O.
 
-It notices sounds that the voice detector passed over, of which there is no other note, and, where
-the operator has turned audio on, picks out the sound that a note is about.
+It notices sounds that the voice detector passed over, of which there is no other event, and, where
+the operator has turned audio on, picks out the sound that an event is about.
 """
 
 import math
@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from appliance.audio.messages import CapturedBlock, Frame
+from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, amplitude, blocks
 from appliance.dialogue.forms.secrets import secret_slots
-from appliance.session.ports import Note
 from appliance.settings import Settings
 from appliance.turns.levels import speech_level
 from appliance.turns.utterance import SEGMENT_GAP
@@ -34,6 +34,8 @@ _NOISE_RISES = 0.02  # a block
 
 
 class Clip(NamedTuple):
+    """The microphone's sound for one entry."""
+
     time: float
     blocks: list[CapturedBlock]
 
@@ -45,30 +47,37 @@ class Clip(NamedTuple):
         return bytes((sound.clip(-1, 1) * 32767).round().astype("<i2").tobytes())
 
 
-def onset_of(note: Note) -> float:
-    """A dismissed sound is noted once the gap after it is sure."""
-    return float(note.time - _silence_after(note) - note.facts["seconds"])
+SoundEvent = events.TurnEnded | events.SoundDismissed | events.SoundMissed
 
 
-def _silence_after(note: Note) -> float:
-    return float(note.facts.get("silence", SEGMENT_GAP * BLOCK_SECONDS))
+def onset_of(sound: SoundEvent) -> float:
+    return _end_of(sound) - sound.seconds
+
+
+def _end_of(sound: SoundEvent) -> float:
+    """A sound is reported only after some silence, which for a dismissed one is always the same."""
+    if isinstance(sound, events.SoundDismissed):
+        return sound.time - SEGMENT_GAP * BLOCK_SECONDS
+    return sound.time - sound.silence
 
 
 @dataclass
-class _Stretch:
+class _Burst:
     """A run of sound that stands out from the room's noise."""
 
-    levels: list[float]
-    length: int = 0
-    quiet: int = 0
-    voiced: int = 0
-    gated: int = 0
+    levels: list[float]  # of its loud blocks
+    length: int = 0  # in blocks, as are the rest
+    quiet: int = 0  # since the last loud one
+    voiced: int = 0  # those that counted as a voice
+    gated: int = 0  # those that were speech before the gate on background talk
 
 
 class AudioTap:
+    """Holds the latest captured sound, and cuts from it the clips that hold no secret."""
+
     def __init__(self, settings: Settings) -> None:
         self._held: deque[tuple[float, CapturedBlock]] = deque()
-        self._stretch: _Stretch | None = None
+        self._burst: _Burst | None = None
         self._noise_db: float | None = None
         self._replying = False
         self._visitor_db = self._heard_at = self._secret_until = self._echo_until = -math.inf
@@ -79,9 +88,9 @@ class AudioTap:
         self._held = deque(self._held, blocks(longest))
         self._keeps_secrets = bool(secret_slots(settings))
 
-    def hear(self, frame: Frame, now: float) -> Note | None:
+    def hear(self, frame: Frame, now: float) -> events.Event | None:
         if now - self._heard_at > _BREAK:
-            self._stretch = None
+            self._burst = None
         self._heard_at, level = now, frame.heard.level_db
         self._held.append((now, frame.heard))
         if frame.out.any():
@@ -93,28 +102,29 @@ class AudioTap:
             return None
         loud = level > self._noise_db + _STANDS_OUT
         if self._replying:
-            return self._end_stretch(now)
-        if loud and self._stretch is None:
-            self._stretch = _Stretch([])
-        return None if self._stretch is None else self._follow(self._stretch, frame, loud, now)
+            return self._end_burst(now)
+        if loud and self._burst is None:
+            self._burst = _Burst([])
+        return None if self._burst is None else self._follow(self._burst, frame, loud, now)
 
-    def observe(self, note: Note) -> Clip | None:
-        if note.kind == "floor":
-            self._replying = note.facts["state"] in ("speaking", "yielding")
-        elif note.kind == "ready":
-            self._echo_until = note.time + _ECHO_DIES
-        elif note.kind == "mute":
-            self._held.clear()
-        elif note.kind == "turn":
-            self._visitor_db = note.facts["level_db"]
-        if note.facts.get("secret") and note.kind not in ("saying", "reply", "retracted"):
-            self._secret_until = note.time + _LONGEST_WORD * (note.kind == "word")
-        # Nobody has read a missed sound, so nobody knows that it holds no secret.
-        if note.kind in ("turn", "dismissed") or (
-            note.kind == "missed" and not self._keeps_secrets
-        ):
-            return self._clip(onset_of(note), note.time - _silence_after(note))
-        return None
+    def observe(self, event: events.Event) -> Clip | None:
+        """Returns the sound that the event is about, if it may be kept."""
+        if event.secret and not isinstance(event, events.ReplyStarted | events.PlayedReply):
+            self._secret_until = event.time + _LONGEST_WORD * isinstance(event, events.WordStarted)
+        match event:
+            case events.FloorChanged():
+                self._replying = event.state in ("speaking", "yielding")
+            case events.EchoLearned():
+                self._echo_until = event.time + _ECHO_DIES
+            case events.MuteChanged():
+                self._held.clear()
+            case events.TurnEnded():
+                self._visitor_db = event.level_db
+            case events.SoundMissed() if self._keeps_secrets:
+                return None  # it was never transcribed, so it may hold one
+        return (
+            self._clip(onset_of(event), _end_of(event)) if isinstance(event, SoundEvent) else None
+        )
 
     def _clip(self, onset: float, end: float) -> Clip | None:
         if onset < self._secret_until:
@@ -127,30 +137,30 @@ class AudioTap:
         # Frames come in batches, so the first one's own time may be late.
         return Clip(within[-1][0] - (len(within) - 1) * BLOCK_SECONDS, [h for _, h in within])
 
-    def _follow(self, stretch: _Stretch, frame: Frame, loud: bool, now: float) -> Note | None:
-        stretch.length += 1
-        stretch.quiet = 0 if loud else stretch.quiet + 1
-        stretch.voiced += frame.voice and (loud or not stretch.voiced)
+    def _follow(self, burst: _Burst, frame: Frame, loud: bool, now: float) -> events.Event | None:
+        burst.length += 1
+        burst.quiet = 0 if loud else burst.quiet + 1
+        burst.voiced += frame.voice and (loud or not burst.voiced)
         if loud:
-            stretch.levels.append(frame.heard.level_db)
-            stretch.gated += frame.heard.speaking
-        over = stretch.quiet >= _GAP or stretch.length >= _LONGEST
-        return self._end_stretch(now) if over else None
+            burst.levels.append(frame.heard.level_db)
+            burst.gated += frame.heard.speaking
+        over = burst.quiet >= _GAP or burst.length >= _LONGEST
+        return self._end_burst(now) if over else None
 
-    def _end_stretch(self, now: float) -> Note | None:
-        stretch, self._stretch = self._stretch, None
-        if stretch is None or len(stretch.levels) < _SHORTEST:
+    def _end_burst(self, now: float) -> events.Event | None:
+        burst, self._burst = self._burst, None
+        if burst is None or len(burst.levels) < _SHORTEST:
             return None
-        if stretch.voiced:
-            share = min(stretch.voiced / len(stretch.levels), 1)
-            return Note(now, "stretch", {"voiced_share": round(share, 2)})
-        level = speech_level(stretch.levels)
-        if level < self._visitor_db - _UNDER_A_VISITOR or np.std(stretch.levels) < _STEADY:
+        if burst.voiced:
+            share = min(burst.voiced / len(burst.levels), 1)
+            return events.VoicingMeasured(round(share, 2), time=now)
+        level = speech_level(burst.levels)
+        if level < self._visitor_db - _UNDER_A_VISITOR or np.std(burst.levels) < _STEADY:
             return None
-        facts = {
-            "verdict": "background" if stretch.gated else "no voice",
-            "seconds": round((stretch.length - stretch.quiet) * BLOCK_SECONDS, 2),
-            "silence": round(stretch.quiet * BLOCK_SECONDS, 2),
-            "level_db": round(level, 1),
-        }
-        return Note(now, "missed", facts)
+        return events.SoundMissed(
+            verdict="background" if burst.gated else "no voice",
+            seconds=round((burst.length - burst.quiet) * BLOCK_SECONDS, 2),
+            silence=round(burst.quiet * BLOCK_SECONDS, 2),
+            level_db=round(level, 1),
+            time=now,
+        )

@@ -29,33 +29,33 @@ _LONG_AS_WORDS = 0.8  # seconds
 class Entry:
     at: float  # seconds into the visit; of a sound or a reply, its beginning
     kind: str
-    facts: dict[str, Any] = field(default_factory=dict)
+    fields: dict[str, Any] = field(default_factory=dict)
     words: str = ""
     unheard: str = ""
     number: int = 0
 
     @property
     def end(self) -> float:
-        lasts = self.facts.get("lasted", self.facts.get("seconds", 0))
+        lasts = self.fields.get("lasted", self.fields.get("seconds", 0))
         return self.at + float(lasts)
 
     @property
     def is_turn(self) -> bool:
         """One that stood, and was not taken back to be joined with what followed."""
-        return self.kind == "turn" and not self.facts.get("retracted")
+        return self.kind == "turn" and not self.fields.get("retracted")
 
     @property
     def cuts(self) -> bool:
-        return self.kind == "overlap" and self.facts["outcome"] in ("cut", "joined")
+        return self.kind == "overlap" and self.fields["outcome"] in ("cut", "joined")
 
     @property
     def is_ignored_speech(self) -> bool:
         """It came to nothing, and may have been meant for the appliance."""
         if self.kind not in SOUNDS or self.kind == "turn" or self.cuts:
             return False
-        verdict = self.facts["verdict"]
+        verdict = self.fields["verdict"]
         if verdict in ("noise", "no voice"):
-            return self.kind != "overlap" and self.facts["seconds"] >= _LONG_AS_WORDS
+            return self.kind != "overlap" and self.fields["seconds"] >= _LONG_AS_WORDS
         return verdict not in ("backchannel", "echo")
 
 
@@ -65,23 +65,23 @@ def outcomes(entries: Sequence[Entry]) -> list[str]:
 
 
 def _outcomes_of(entry: Entry) -> Iterator[str]:
-    facts = entry.facts
-    if entry.is_ignored_speech or facts.get("cause") == "nothing said":
+    fields = entry.fields
+    if entry.is_ignored_speech or fields.get("cause") == "nothing said":
         yield "ignored"
     elif entry.is_turn:
-        route = facts.get("route")
+        route = fields.get("route")
         by_route = {"hand-over": "handed-over", "mumble": "ignored", "hush": "interrupted"}
         yield "unanswered" if route in UNANSWERED else by_route.get(route or "", "answered")
-    elif entry.kind == "tool" and facts["state"] in _OF_TOOLS:
-        yield _OF_TOOLS[facts["state"]]
-    elif entry.kind == "tool" and facts["state"] == "done" and "confirmed" in facts:
+    elif entry.kind == "tool" and fields["state"] in _OF_TOOLS:
+        yield _OF_TOOLS[fields["state"]]
+    elif entry.kind == "tool" and fields["state"] == "done" and "confirmed" in fields:
         yield "committed"
     elif entry.kind in FAULTS:
         yield "fault"
     elif entry.kind == "reply":
-        if facts.get("cut") in ("interruption", "stop word") and not facts.get("retracted"):
+        if fields.get("cut") in ("interruption", "stop word") and not fields.get("retracted"):
             yield "interrupted"
-        if facts["source"] == "notice" or facts.get("unprompted"):
+        if fields["source"] == "notice" or fields.get("unprompted"):
             yield "announcement"
 
 

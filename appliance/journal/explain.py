@@ -77,121 +77,121 @@ class Explanation(NamedTuple):
 
 class Explainer:
     def __init__(self, entries: Sequence[Entry], settings: dict[str, Any]) -> None:
-        levels = [entry.facts["level_db"] for entry in entries if entry.kind == "turn"]
+        levels = [entry.fields["level_db"] for entry in entries if entry.kind == "turn"]
         self._visitor_db = median(levels) if levels else None
         self._settings = settings
 
     def tell(self, entry: Entry) -> Explanation:
-        facts = entry.facts
+        fields = entry.fields
         match entry.kind:
             case "turn":
-                return Explanation("visitor", _quoted(entry), " ".join(self._turn(facts)))
+                return Explanation("visitor", _quoted(entry), " ".join(self._turn(fields)))
             case "reply":
                 return Explanation("agent", _quoted(entry), _reply(entry))
             case "overlap":
-                return Explanation("overlap", _quoted(entry), self._overlap(facts))
+                return Explanation("overlap", _quoted(entry), self._overlap(fields))
             case "dismissed":
-                return Explanation("ignored", _quoted(entry), f"Taken for {self._verdict(facts)}.")
+                return Explanation("ignored", _quoted(entry), f"Taken for {self._verdict(fields)}.")
             case "missed":
-                cause = _MISSED[facts["verdict"]]
+                cause = _MISSED[fields["verdict"]]
                 return Explanation(
-                    "ignored", _quoted(entry), f"Not read: {cause}; {self._level(facts)}."
+                    "ignored", _quoted(entry), f"Not read: {cause}; {self._level(fields)}."
                 )
             case "tool":
-                name = facts["form"] or facts["action"]
-                done = "committed" if facts["state"] == "done" and "confirmed" in facts else ""
+                name = fields["form"] or fields["action"]
+                done = "committed" if fields["state"] == "done" and "confirmed" in fields else ""
                 return Explanation(
-                    "action", f"{name}: {done or _TOOLS.get(facts['state'], facts['state'])}"
+                    "action", f"{name}: {done or _TOOLS.get(fields['state'], fields['state'])}"
                 )
             case "floor":
-                return Explanation("floor", f"{facts['state']} ({facts['cue']})")
+                return Explanation("floor", f"{fields['state']} ({fields['cue']})")
             case "hold":
                 return Explanation(
-                    "playback", "full volume" if facts["hold"] == "none" else facts["hold"]
+                    "playback", "full volume" if fields["hold"] == "none" else fields["hold"]
                 )
-        return Explanation("", happening(entry.kind, facts))
+        return Explanation("", happening(entry.kind, fields))
 
-    def _turn(self, facts: dict[str, Any]) -> Iterator[str]:
-        if facts.get("retracted"):
-            yield f"Taken as over after {_ms(facts['silence'])} of silence, but it went on."
+    def _turn(self, fields: dict[str, Any]) -> Iterator[str]:
+        if fields.get("retracted"):
+            yield f"Taken as over after {_ms(fields['silence'])} of silence, but it went on."
             return
-        yield self._route(facts)
-        if facts.get("other_voice"):
+        yield self._route(fields)
+        if fields.get("other_voice"):
             yield "It did not sound like the voice that had been talking."
-        if corrected := facts.get("corrected"):
+        if corrected := fields.get("corrected"):
             yield f"It corrected: {', '.join(corrected)}."
-        if facts.get("correction_missed"):
+        if fields.get("correction_missed"):
             yield "It sounded like a correction, and changed nothing."
-        if stages := facts.get("stages"):
+        if stages := fields.get("stages"):
             times = (f"{STAGES[name]} {max(stages[name], 0)}" for name in STAGES if name in stages)
             yield f"In ms from the last word: {', '.join(times)}."
 
-    def _route(self, facts: dict[str, Any]) -> str:
-        topic = f'"{facts["topic"]}"' if "topic" in facts else ""
-        match facts["route"]:
+    def _route(self, fields: dict[str, Any]) -> str:
+        topic = f'"{fields["topic"]}"' if "topic" in fields else ""
+        match fields["route"]:
             case "answer":
-                return f"Matched answer {facts.get('answer', '')} {topic}".strip() + "."
+                return f"Matched answer {fields.get('answer', '')} {topic}".strip() + "."
             case "form":
-                return f"For the {facts.get('form', 'open')} form."
+                return f"For the {fields.get('form', 'open')} form."
             case "not understood":
-                return f"Not understood in the {facts.get('form', 'open')} form."
-            case "fallback" if "score" in facts:
+                return f"Not understood in the {fields.get('form', 'open')} form."
+            case "fallback" if "score" in fields:
                 needed = self._settings.get("agent.match_threshold")
                 return (
                     f"Unanswered. The nearest {topic and f'was {topic}, which '}scored "
-                    f"{facts['score']}; agent.match_threshold is {needed}."
+                    f"{fields['score']}; agent.match_threshold is {needed}."
                 )
             case "fallback":
                 return "Unanswered, so the fallback was said."
-        return str(_ROUTES.get(facts["route"], facts["route"]))
+        return str(_ROUTES.get(fields["route"], fields["route"]))
 
-    def _overlap(self, facts: dict[str, Any]) -> str:
-        match facts["outcome"]:
+    def _overlap(self, fields: dict[str, Any]) -> str:
+        match fields["outcome"]:
             case "resumed":
-                what = f"The reply yielded for {facts['held_ms']} ms, and went on."
+                what = f"The reply yielded for {fields['held_ms']} ms, and went on."
             case "ignored":
                 what = "The reply did not yield."
-            case _ if facts["audible"]:
-                what = f"The reply ducked after {facts['yield_ms']} ms, and was silent after "
-                what += f"{facts['silent_ms']}."
+            case _ if fields["audible"]:
+                what = f"The reply ducked after {fields['yield_ms']} ms, and was silent after "
+                what += f"{fields['silent_ms']}."
             case _:
                 what = "The reply had not yet begun."
-        return f"Taken for {self._verdict(facts)}. {what}"
+        return f"Taken for {self._verdict(fields)}. {what}"
 
-    def _verdict(self, facts: dict[str, Any]) -> str:
-        verdict, reasons = facts["verdict"], [self._level(facts)]
+    def _verdict(self, fields: dict[str, Any]) -> str:
+        verdict, reasons = fields["verdict"], [self._level(fields)]
         if verdict == "bystander":
-            far = "from across the room" if facts["nearness"] < 0 else "near"
-            reasons.append(f"by its reverberation {far}, nearness {facts['nearness']}")
+            far = "from across the room" if fields["nearness"] < 0 else "near"
+            reasons.append(f"by its reverberation {far}, nearness {fields['nearness']}")
         elif verdict in ("stop", "backchannel"):
-            reasons.append(f"{facts[verdict]:.0%} sure")
+            reasons.append(f"{fields[verdict]:.0%} sure")
         else:
-            reasons.append(f"{facts['speech']:.0%} like speech")
-        again = ". The visitor then said it again" * bool(facts.get("said_again"))
+            reasons.append(f"{fields['speech']:.0%} like speech")
+        again = ". The visitor then said it again" * bool(fields.get("said_again"))
         return f"{_VERDICTS.get(verdict, verdict)} ({'; '.join(reasons)}){again}"
 
-    def _level(self, facts: dict[str, Any]) -> str:
-        under = 0 if self._visitor_db is None else self._visitor_db - facts["level_db"]
-        return f"{facts['level_db']:.0f} dB" + f", {under:.0f} under the visitor" * (under >= 3)
+    def _level(self, fields: dict[str, Any]) -> str:
+        under = 0 if self._visitor_db is None else self._visitor_db - fields["level_db"]
+        return f"{fields['level_db']:.0f} dB" + f", {under:.0f} under the visitor" * (under >= 3)
 
 
 def _quoted(entry: Entry) -> str:
-    facts = entry.facts
+    fields = entry.fields
     if entry.words:
-        return f'"{entry.words}"' + " --|" * bool(facts.get("cut"))
+        return f'"{entry.words}"' + " --|" * bool(fields.get("cut"))
     if entry.kind == "reply":
-        return f"({facts.get('played', 'no')} words)"
-    return f"({facts['seconds']:.1f} s of {'speech' if entry.kind == 'turn' else 'sound'})"
+        return f"({fields.get('played', 'no')} words)"
+    return f"({fields['seconds']:.1f} s of {'speech' if entry.kind == 'turn' else 'sound'})"
 
 
 def _reply(entry: Entry) -> str:
-    facts = entry.facts
-    if "lasted" not in facts:
+    fields = entry.fields
+    if "lasted" not in fields:
         return "Its end is not in the journal."
-    if not facts["cut"]:
-        return {"notice": "An announcement.", "replay": "Played again."}.get(facts["source"], "")
-    cause = _CUES.get(facts["cue"]) or _CUTS.get(facts["cut"], facts["cut"])
-    played = f"{facts['played']} of {facts['played'] + facts['unplayed']} words were played."
+    if not fields["cut"]:
+        return {"notice": "An announcement.", "replay": "Played again."}.get(fields["source"], "")
+    cause = _CUES.get(fields["cue"]) or _CUTS.get(fields["cut"], fields["cut"])
+    played = f"{fields['played']} of {fields['played'] + fields['unplayed']} words were played."
     unheard = f' Unheard: "{entry.unheard}"' if entry.unheard else ""
     return f"Stopped because {cause}. {played}{unheard}"
 
@@ -200,7 +200,7 @@ def _ms(seconds: float) -> str:
     return f"{1000 * seconds:.0f} ms"
 
 
-def happening(kind: str, facts: dict[str, Any]) -> str:
+def happening(kind: str, fields: dict[str, Any]) -> str:
     """For what is not a sound or a reply."""
     match kind:
         case "started" | "stopped":
@@ -208,36 +208,35 @@ def happening(kind: str, facts: dict[str, Any]) -> str:
         case "stopped abruptly":
             return "The appliance stopped abruptly: a power cut, a crash or a kill"
         case "service":
-            return ": ".join(filter(None, (f"The appliance is {facts['state']}", facts["cause"])))
+            return ": ".join(filter(None, (f"The appliance is {fields['state']}", fields["cause"])))
         case "mute":
-            return "Muted" if facts["muted"] else "Unmuted"
+            return "Muted" if fields["muted"] else "Unmuted"
         case "attention":
-            state = "Listening" if facts["open"] else "Not listening"
-            return ": ".join(filter(None, (state, facts["cause"])))
+            state = "Listening" if fields["open"] else "Not listening"
+            return ": ".join(filter(None, (state, fields["cause"])))
         case "volume":
-            return f"Volume {facts['db']:+g} dB"
+            return f"Volume {fields['db']:+g} dB"
         case "xrun":
-            return f"The sound broke up (xruns: {facts['count']})"
+            return f"The sound broke up (xruns: {fields['count']})"
         case "late audio":
-            return f"The voice fell {facts['ms']} ms behind playback"
+            return f"The voice fell {fields['ms']} ms behind playback"
         case "microphone" | "disk":
-            return f"{kind.capitalize()}: {facts['condition']}"
+            return f"{kind.capitalize()}: {fields['condition']}"
         case "clock":
-            return f"The clock is {'' if facts['trusted'] else 'not '}trusted: {facts['why']}"
+            return f"The clock is {'' if fields['trusted'] else 'not '}trusted: {fields['why']}"
         case "clock jumped":
-            way = "forward" if facts["seconds"] > 0 else "back"
-            return f"The clock jumped {way} by {span(abs(facts['seconds']))}"
-        case "reload" if "error" in facts:
-            return f"New settings were refused: {facts['error']}"
+            way = "forward" if fields["seconds"] > 0 else "back"
+            return f"The clock jumped {way} by {span(abs(fields['seconds']))}"
+        case "reload" if "error" in fields:
+            return f"New settings were refused: {fields['error']}"
         case "notes lost":
-            return f"The disk refused for so long that {facts['count']} entries were lost"
+            return f"The disk refused for so long that {fields['count']} entries were lost"
         case "reload":
-            return (
-                f"Settings reloaded: {', '.join(facts['taken'] + facts['waiting']) or 'no change'}"
-            )
+            keys = ", ".join(fields["taken"] + fields["waiting"])
+            return f"Settings reloaded: {keys or 'no change'}"
         case "devices":
-            return f"The sound devices were opened: {facts['input']}, {facts['output']}"
-    return ": ".join(map(str, (kind.capitalize(), *facts.values())))
+            return f"The sound devices were opened: {fields['input']}, {fields['output']}"
+    return ": ".join(map(str, (kind.capitalize(), *fields.values())))
 
 
 def changed_settings(change: SettingsChange) -> str:

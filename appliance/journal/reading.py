@@ -32,7 +32,7 @@ class News(NamedTuple):
     id: int
     time: float
     kind: str
-    facts: dict[str, Any]
+    fields: dict[str, Any]
 
 
 class SettingsChange(NamedTuple):
@@ -102,7 +102,7 @@ class JournalReader:
             f"SELECT at, kind, facts, words, unheard, number FROM entries WHERE visit = ? {only}"
         )
         rows = self._database.execute(query, [visit, *kinds])
-        return [Entry(at, kind, json.loads(facts), *rest) for at, kind, facts, *rest in rows]
+        return [Entry(at, kind, json.loads(fields), *rest) for at, kind, fields, *rest in rows]
 
     def sounds(self, visit: int) -> dict[int, tuple[float, bytes]]:
         """By the number of its entry: when each begins, and its samples."""
@@ -122,7 +122,7 @@ class JournalReader:
                 f"{query} ORDER BY time DESC LIMIT ?", (kind, *period, most)
             )
         )
-        return sorted(News(n, time, kind, json.loads(facts)) for n, time, kind, facts in rows)
+        return sorted(News(n, time, kind, json.loads(fields)) for n, time, kind, fields in rows)
 
     def count_news(self, period: TimeRange, kind: str) -> int:
         """Where one stands for several, as an xrun may, they all count."""
@@ -175,6 +175,6 @@ def last_fault() -> dict[str, Any] | None:
     """For `status`. A journal that cannot be read is for `logs` to explain."""
     with contextlib.suppress(ApplianceError, OSError), reader() as journal:
         for fault in journal.news(TimeRange(), FAULTS, 1)[-1:]:
-            cause = fault.facts.get("cause", "a power cut, a crash or a kill")
+            cause = fault.fields.get("cause", "a power cut, a crash or a kill")
             return {"kind": fault.kind, "cause": cause, "at": fault.time}
     return None

@@ -27,12 +27,16 @@ def recover(database: sqlite3.Connection, folder: Path) -> None:
         return
     latest, trusted = JournalReader(database).latest(), last[1]
     live = [row[0] for row in database.execute("SELECT id FROM visits WHERE live ORDER BY id")]
-    for facts in _unjournalled(database, folder / RECORDS_FILE, latest - _SLACK_SECONDS):
+    for fields in _unjournalled(database, folder / RECORDS_FILE, latest - _SLACK_SECONDS):
         live = live or [_new_visit(database, latest, trusted)]
         _append(
-            database, live[-1], "tool", facts, "committed" if facts["state"] == "done" else "failed"
+            database,
+            live[-1],
+            "tool",
+            fields,
+            "committed" if fields["state"] == "done" else "failed",
         )
-        database.execute("REPLACE INTO actions VALUES (?, ?)", (facts["id"], facts["state"]))
+        database.execute("REPLACE INTO actions VALUES (?, ?)", (fields["id"], fields["state"]))
     for visit in live:
         _append(database, visit, "stopped abruptly", {}, "fault")
     database.execute("UPDATE visits SET live = 0 WHERE live")
@@ -69,13 +73,13 @@ def _new_visit(database: sqlite3.Connection, time: float, trusted: bool) -> int 
 
 
 def _append(
-    database: sqlite3.Connection, visit: int, kind: str, facts: dict[str, object], outcome: str
+    database: sqlite3.Connection, visit: int, kind: str, fields: dict[str, object], outcome: str
 ) -> None:
     query = "SELECT seconds, outcomes FROM visits WHERE id = ?"
     seconds, before = database.execute(query, [visit]).fetchone()
     database.execute(
         "INSERT INTO entries SELECT ?1, count(*), ?2, ?3, ?4, '', '' FROM entries WHERE visit = ?1",
-        (visit, seconds, kind, json.dumps(facts)),
+        (visit, seconds, kind, json.dumps(fields)),
     )
     after = [name for name in OUTCOMES if name in (*before.split(), outcome) and name != "noise"]
     database.execute("UPDATE visits SET outcomes = ? WHERE id = ?", (" ".join(after), visit))

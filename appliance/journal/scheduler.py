@@ -8,22 +8,25 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from appliance.core import events
 from appliance.core.errors import ApplianceError
 from appliance.journal.audio_tap import Clip
-from appliance.journal.entries import FAULTS
 from appliance.journal.file import DAMAGED, FILE, free_bytes, is_damage
 from appliance.journal.pruning import prune_by_age, prune_by_size
 from appliance.journal.recorder import Recorder
 from appliance.journal.settings_snapshot import in_force
 from appliance.journal.store import Dating, Store
-from appliance.session.ports import Note
 from appliance.settings import Settings
 
 log = logging.getLogger(__name__)
 
 # How long something may wait to be written, in seconds. A television can talk all day.
 _USUAL_WAIT, _LONG_WAIT = 5.0, 60.0
-_AT_ONCE = {*FAULTS, "started", "stopped", "clock", "clock jumped"}
+_AT_ONCE = (
+    *(events.Fault, events.AudioLost, events.WorkerLost),
+    *(events.JournalOpened, events.JournalClosed, events.ClockTrust, events.ClockJumped),
+)
+_REPEATING = events.Xrun | events.FramesDropped | events.WarningLogged
 _ENTRIES_OF_A_HUBBUB = 30
 _RETRY_SECONDS = 5.0
 _PRUNE_EVERY_SECONDS = 600.0
@@ -53,12 +56,13 @@ class Scheduler:
         self._retry_at = self._prune_at = self._doubt_until = -math.inf
         self._lost = 0
 
-    def take(self, note: Note, clip: Clip | None) -> None:
-        self._recorder.take(note, clip)
-        if note.kind in _AT_ONCE or (note.kind == "tool" and "confirmed" in note.facts):
+    def take(self, event: events.Event, clip: Clip | None) -> None:
+        self._recorder.take(event, clip)
+        commit = isinstance(event, events.ToolChanged) and event.confirmed is not None
+        if commit or isinstance(event, _AT_ONCE):
             self._write_at = -math.inf
         elif self._recorder.visits or self._recorder.news:
-            self._write_at = min(self._write_at, note.time + self._wait())
+            self._write_at = min(self._write_at, event.time + self._wait())
 
     def reconfigure(self, settings: Settings, now: float) -> None:
         if settings != self._recorder.settings:
@@ -93,7 +97,7 @@ class Scheduler:
 
     def close(self, now: float) -> None:
         self._recorder.end_visit()
-        self._recorder.take(Note(now, "stopped"))
+        self._recorder.take(events.JournalClosed(time=now))
         self.work(now, hurry=True)
         self._let_go()
 
@@ -101,8 +105,8 @@ class Scheduler:
         visits = self._recorder.visits
         if any(visit.engaged or len(visit.entries) < _ENTRIES_OF_A_HUBBUB for visit in visits):
             return _USUAL_WAIT
-        repeating = {"xrun", "frames dropped", "warning"}
-        return _LONG_WAIT if {n.kind for n in self._recorder.news} <= repeating else _USUAL_WAIT
+        repeating = all(isinstance(news, _REPEATING) for news in self._recorder.news)
+        return _LONG_WAIT if repeating else _USUAL_WAIT
 
     def _open(self) -> Store:
         if self._store is not None and self._store.is_gone:
@@ -121,10 +125,10 @@ class Scheduler:
         self._follow_the_clock(store, now)
         recorder = self._recorder
         if self._settings_since is not None:
-            store.note_settings(self._settings_since, in_force(recorder.settings), self._dating)
+            store.save_settings(self._settings_since, in_force(recorder.settings), self._dating)
             self._settings_since = None
         if self._lost:
-            recorder.take(Note(now, "notes lost", {"count": self._lost}))
+            recorder.take(events.EventsLost(self._lost, time=now))
             self._lost = 0
         store.write(recorder.visits, recorder.news, self._dating)
         recorder.visits, recorder.news, self._write_at = [], [], math.inf

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from appliance.core.events import Event
 from appliance.core.terminal import json_line
 from appliance.journal.entries import SOUNDS, opening, outcomes, searchable
 from appliance.journal.file import open_to_write
 from appliance.journal.recorder import VisitLog
 from appliance.journal.recovery import recover
-from appliance.session.ports import Note
 
 _PATIENCE_SECONDS = 1.0
 _DATED = ("visits", "news", "settings")
@@ -51,17 +51,18 @@ class Store:
                 query = f"UPDATE {table} SET time = time + ?, trusted = ? WHERE id > ?"
                 database.execute(query, (by, trusted, last))
 
-    def note_settings(self, time: float, values: dict[str, Any], dating: Dating) -> None:
+    def save_settings(self, time: float, values: dict[str, Any], dating: Dating) -> None:
         query = "SELECT in_force FROM settings ORDER BY id DESC LIMIT 1"
         if self.database.execute(query).fetchone() != (text := json.dumps(values),):
             with self.database as database:
                 row = (time + dating.offset, dating.trusted, text)
                 database.execute("INSERT INTO settings VALUES (NULL, ?, ?, ?)", row)
 
-    def write(self, visits: Sequence[VisitLog], news: Sequence[Note], dating: Dating) -> None:
+    def write(self, visits: Sequence[VisitLog], news: Sequence[Event], dating: Dating) -> None:
         with self.database as database:
             rows = [
-                (n.time + dating.offset, dating.trusted, n.kind, json_line(n.facts)) for n in news
+                (n.time + dating.offset, dating.trusted, n.kind, json_line(n.as_dict()))
+                for n in news
             ]
             database.executemany("INSERT INTO news VALUES (NULL, ?, ?, ?, ?)", rows)
             ids = [_save(database, visit, dating) for visit in visits]
@@ -93,7 +94,10 @@ def _save_entries(database: sqlite3.Connection, visit: VisitLog, visit_id: int |
     fresh = [visit.entries[number] for number in sorted(visit.unsaved)]
     database.executemany(
         "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(visit_id, e.number, e.at, e.kind, json_line(e.facts), e.words, e.unheard) for e in fresh],
+        [
+            (visit_id, e.number, e.at, e.kind, json_line(e.fields), e.words, e.unheard)
+            for e in fresh
+        ],
     )
     database.executemany(
         "REPLACE INTO sounds VALUES (?, ?, ?, ?)",
@@ -102,6 +106,6 @@ def _save_entries(database: sqlite3.Connection, visit: VisitLog, visit_id: int |
     if any(entry.words for entry in fresh):
         said = "\n".join(searchable(entry.words) for entry in visit.entries if entry.words)
         database.execute("REPLACE INTO texts VALUES (?, ?)", (visit_id, said))
-    for facts in (entry.facts for entry in fresh if entry.kind == "tool"):
-        if "confirmed" in facts:
-            database.execute("REPLACE INTO actions VALUES (?, ?)", (facts["id"], facts["state"]))
+    for fields in (entry.fields for entry in fresh if entry.kind == "tool"):
+        if "confirmed" in fields:
+            database.execute("REPLACE INTO actions VALUES (?, ?)", (fields["id"], fields["state"]))

@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Self
 
 from appliance.audio.messages import Frame
+from appliance.core import events
 from appliance.core.clock import trust
 from appliance.core.paths import data_folder
 from appliance.journal.audio_tap import AudioTap
 from appliance.journal.reading import latest_stored
 from appliance.journal.scheduler import Clock, Scheduler
-from appliance.session.ports import Note
 from appliance.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_NOT_STORED = {"reading", "audio health", "child output", "levels", "button"}
+_NOT_STORED = events.SoundTranscribed | events.AudioHealth
 _MOST_QUEUED, _MOST_WITH_SOUND = 20_000, 2000
 _LOOK_EVERY_SECONDS, _BETWEEN_STEPS_SECONDS = 1.0, 0.1
 _CLOSING_SECONDS = 10.0
@@ -41,7 +41,7 @@ class Journal:
         self._jobs: deque[Callable[[], object]] = deque()
         self._lost = 0
         self._wake, self._closing = threading.Event(), False
-        self.observe(Note(self._clock.monotonic(), "started"))
+        self.observe(events.JournalOpened(time=self._clock.monotonic()))
         self._thread = threading.Thread(target=self._run, name="journal", daemon=True)
         self._thread.start()
 
@@ -55,9 +55,9 @@ class Journal:
     def problem(self) -> str:
         return self._scheduler.problem
 
-    def observe(self, note: Note) -> None:
-        clip = self._tap.observe(note)
-        if note.kind in _NOT_STORED:
+    def observe(self, event: events.Event) -> None:
+        clip = self._tap.observe(event)
+        if isinstance(event, _NOT_STORED):
             return
         if len(self._jobs) >= _MOST_QUEUED:  # the disk has hung
             self._lost += 1
@@ -66,13 +66,13 @@ class Journal:
             self._jobs.append(partial(self._scheduler.lose, self._lost))
             self._lost = 0
         clip = clip if len(self._jobs) < _MOST_WITH_SOUND else None
-        self._jobs.append(partial(self._scheduler.take, note, clip))
-        if note.kind == "tool" or len(self._jobs) == _MOST_WITH_SOUND // 2:
+        self._jobs.append(partial(self._scheduler.take, event, clip))
+        if isinstance(event, events.ToolChanged) or len(self._jobs) == _MOST_WITH_SOUND // 2:
             self._wake.set()
 
     def keep_sound(self, frame: Frame) -> None:
-        if note := self._tap.hear(frame, self._clock.monotonic()):
-            self.observe(note)
+        if event := self._tap.hear(frame, self._clock.monotonic()):
+            self.observe(event)
 
     def reconfigure(self, settings: Settings) -> None:
         self._tap.configure(settings)
@@ -86,7 +86,7 @@ class Journal:
     def _run(self) -> None:
         closing = False
         while not closing:
-            # Read first: the clock must not seem to have run on past notes that are still queued.
+            # Read first: the clock must not seem to have run on past events that are still queued.
             closing, now = self._closing, self._clock.monotonic()
             while self._jobs:
                 _guarded(self._jobs.popleft())
@@ -99,10 +99,10 @@ class Journal:
 
 
 def _guarded(job: Callable[[], object]) -> object:
-    """One note that cannot be stored must not end the journal."""
+    """One event that cannot be stored must not end the journal."""
     try:
         return job()
     except Exception as error:
-        # Not a warning: that would become a note, which might fail in its turn.
-        log.info("the journal passed over a note: %s", type(error).__name__)
+        # Not a warning: that would become an event, which might fail in its turn.
+        log.info("the journal passed over an event: %s", type(error).__name__)
         return None

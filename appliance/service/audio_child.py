@@ -4,11 +4,11 @@ import contextlib
 import os
 import time
 from collections.abc import Callable
-from typing import Protocol
 
 from appliance.audio.core import Command
-from appliance.audio.io.health import Absent, Health, Opened
+from appliance.audio.io.health import Absent
 from appliance.audio.messages import AudioChunk, Frame
+from appliance.core.events import AudioHealth, DevicesOpened, Event, FramesDropped, Xrun
 from appliance.service.child import Death
 from appliance.service.links import AudioLink
 from appliance.service.supervisor import Supervisor
@@ -20,25 +20,21 @@ _STALL_LIMIT, _FIRST_SOUND_LIMIT, _OPENING_LIMIT = 20, 50, 600
 LONGEST_LOAN_SECONDS = 300
 
 
-class Noting(Protocol):
-    def __call__(self, kind: str, /, **facts: object) -> None: ...
-
-
 class AudioChild:
     """Keeps the audio process running, waits for a missing device, and lends the devices out."""
 
     def __init__(
         self,
         settings: Settings,
-        note: Noting,
-        on_start: Callable[[Opened], object],
+        emit: Callable[[Event], object],
+        on_start: Callable[[DevicesOpened], object],
         on_stop: Callable[[Death | None], object],  # with None if that was meant
     ) -> None:
         self.settings = settings
-        self.opened: Opened | None = None
+        self.opened: DevicesOpened | None = None
         self.absence = ""  # why it waits for a device, while it does
         self.demoted = False  # the audio thread has had to give up real-time priority
-        self._note, self._on_start, self._on_stop = note, on_start, on_stop
+        self._emit, self._on_start, self._on_stop = emit, on_start, on_stop
         self._supervisor = Supervisor(AudioLink, settings, self._stopped)
         self._lent_until: float | None = None
 
@@ -63,9 +59,9 @@ class AudioChild:
         if self.working:  # a new stream is not to obey what was meant for the old one
             self.link.commands.send(command)
 
-    def play(self, stretch: AudioChunk) -> None:
+    def play(self, chunk: AudioChunk) -> None:
         if self.working:
-            self.link.playout.send(stretch)
+            self.link.playout.send(chunk)
 
     def frames(self) -> list[Frame]:
         if frames := list(self.link.frames.drain()):
@@ -121,7 +117,7 @@ class AudioChild:
 
     def _read_reports(self) -> None:
         for report in self.link.reports.drain():
-            if isinstance(report, Health):
+            if isinstance(report, AudioHealth):
                 self._take_health(report)
                 continue
             self._supervisor.silent_checks = 0
@@ -129,14 +125,14 @@ class AudioChild:
                 self.absence = report.cause
             else:
                 self.opened, self.absence = report, ""
-                self._note("devices", **report._asdict())
+                self._emit(report)
 
-    def _take_health(self, health: Health) -> None:
-        self._note("audio health", **health._asdict())
+    def _take_health(self, health: AudioHealth) -> None:
+        self._emit(health)
         if health.xruns:
-            self._note("xrun", count=health.xruns, gap_ms=round(1000 * health.longest_gap))
+            self._emit(Xrun(count=health.xruns, gap_ms=round(1000 * health.longest_gap)))
         if health.dropped_frames:
-            self._note("frames dropped", count=health.dropped_frames)
+            self._emit(FramesDropped(count=health.dropped_frames))
         if self.opened and self.opened.real_time and (child := self._supervisor.child):
             with contextlib.suppress(OSError):
                 self.demoted = os.sched_getscheduler(child.pid) != os.SCHED_FIFO

@@ -5,40 +5,36 @@ import fcntl
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from appliance.core.errors import ApplianceError
+from appliance.core.events import DiskState
 
 _FULL_MB, _LOW_MB = 1, 100
 
 
-class Disk(NamedTuple):
-    condition: Literal["ok", "low", "full", "read-only"]
-    free_mb: int
-
-    def complaint(self, folder: Path) -> str:
-        return {
-            "ok": "",
-            "low": f"the disk of {folder} is nearly full: delete something from it",
-            "full": f"the disk of {folder} is full, so little is stored: delete something from it",
-            "read-only": f"{folder} cannot be written, so nothing is stored and no form is "
-            "committed: check its owner, and `dmesg` for a failing SD card",
-        }[self.condition]
+def complaint(disk: DiskState, folder: Path) -> str:
+    return {
+        "ok": "",
+        "low": f"the disk of {folder} is nearly full: delete something from it",
+        "full": f"the disk of {folder} is full, so little is stored: delete something from it",
+        "read-only": f"{folder} cannot be written, so nothing is stored and no form is "
+        "committed: check its owner, and `dmesg` for a failing SD card",
+    }[disk.condition]
 
 
-def examine(folder: Path) -> Disk:
+def examine(folder: Path) -> DiskState:
     """It writes nothing, for the SD card's sake."""
     nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
     try:
         volume = os.statvfs(nearest)
     except OSError:
-        return Disk("read-only", 0)
+        return DiskState("read-only", 0)
     free_mb = volume.f_bavail * volume.f_frsize // 1_000_000
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        return Disk("read-only", free_mb)
+        return DiskState("read-only", free_mb)
     if free_mb < _FULL_MB or (volume.f_files and not volume.f_favail):
-        return Disk("full", free_mb)
-    return Disk("low" if free_mb < _LOW_MB else "ok", free_mb)
+        return DiskState("full", free_mb)
+    return DiskState("low" if free_mb < _LOW_MB else "ok", free_mb)
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Turns notes into lines."""
+"""The service's log: a line for each event that is worth one."""
 
 import contextlib
 import logging
@@ -8,44 +8,43 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
+from appliance.core import events
 from appliance.core.terminal import printable
-from appliance.session.ports import Note
 
-_NEVER = {"audio health", "ready", "word"}
+_NEVER = events.AudioHealth | events.EchoLearned | events.WordStarted
 # What an operator of the system needs. The conversation's details are for the journal.
-_SYSTEM = {
-    *("listening", "stopping", "service", "devices", "reload", "mute", "fault", "warning"),
-    *("audio lost", "worker lost", "xrun", "frames dropped"),
-    *("microphone", "disk", "clock", "clock jumped"),
-}
-_CONVERSATION = {"turn", "reply", "dismissed", "attention", "volume", "visit ended"}
+_SYSTEM = events.SystemEvent | events.ServiceReady | events.ServiceStopping
+_CONVERSATION = (
+    *(events.TurnEnded, events.ReplyEnded, events.SoundDismissed),
+    *(events.AttentionChanged, events.VolumeChanged, events.VisitClosed),
+)
 # A fault that lasts for months must not wear out the SD card.
 _MOST_OF_A_KIND, _PERIOD_SECONDS = 20, 600
 
 
 class Log:
-    """What people said goes to a terminal, and elsewhere only when `verbose`."""
+    """Writes events as lines. People's words go to a terminal, and elsewhere only if `verbose`."""
 
     def __init__(self, stream: TextIO, verbose: bool) -> None:
         self._stream, self._verbose = stream, verbose
         self._shows_words = verbose or stream.isatty()
-        self._shown = _SYSTEM | (_CONVERSATION if self._shows_words else set())
+        self._shown = (_SYSTEM, _CONVERSATION) if self._shows_words else _SYSTEM
         self._listening = False
         self._counts: Counter[str] = Counter()
         self._period_ends = 0.0
 
-    def __call__(self, note: Note) -> None:
-        if note.time >= self._period_ends:
-            self._begin_period(note.time)
-        if note.kind in _NEVER or not (self._verbose or note.kind in self._shown):
+    def __call__(self, event: events.Event) -> None:
+        if event.time >= self._period_ends:
+            self._begin_period(event.time)
+        if isinstance(event, _NEVER) or not (self._verbose or isinstance(event, self._shown)):
             return
-        if note.kind == "listening":
+        if isinstance(event, events.ServiceReady):
             self._listening = True
-            self._write(f"ready: {note.facts.get('hint') or 'speak to it'}")
+            self._write(f"ready: {event.hint or 'speak to it'}")
             return
-        self._counts[note.kind] += not self._shows_words
-        if self._counts[note.kind] <= _MOST_OF_A_KIND:
-            self._write(self._line(note))
+        self._counts[event.kind] += not self._shows_words
+        if self._counts[event.kind] <= _MOST_OF_A_KIND:
+            self._write(self._line(event))
 
     def _begin_period(self, now: float) -> None:
         for kind, count in self._counts.items():
@@ -54,12 +53,11 @@ class Log:
         self._counts.clear()
         self._period_ends = now + _PERIOD_SECONDS
 
-    def _line(self, note: Note) -> str:
-        facts = {name: value for name, value in note.facts.items() if value not in (None, "", [])}
-        parts = [note.kind, *(f"{name}={_plain(value)}" for name, value in facts.items())]
-        if note.words and self._shows_words:
-            parts.append(f'"{note.words}"')
-        line = " ".join(parts)
+    def _line(self, event: events.Event) -> str:
+        fields = event.as_dict(words=self._shows_words)
+        words, _ = fields.pop("words", ""), fields.pop("unheard", "")
+        parts = [f"{k}={_plain(v)}" for k, v in fields.items() if v not in (None, "", [])]
+        line = " ".join([event.kind, *parts]) + (f' "{words}"' if words else "")
         # Scripts wait for this word, so a quoted name or error must not say it first.
         return line if self._listening else re.sub("(?i)ready", "r..dy", line)
 
@@ -76,7 +74,7 @@ def _plain(value: object) -> object:
 
 @contextlib.contextmanager
 def warnings_to(receive: Callable[[logging.LogRecord], object]) -> Iterator[None]:
-    """Hands on what any thread of the package logs, so that it can become a note."""
+    """Hands on what any thread of the package logs, so that it can become an event."""
 
     class Handler(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:

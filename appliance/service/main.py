@@ -1,4 +1,4 @@
-"""The main process's loop: it joins the conductor to the two children and to all the rest."""
+"""The main process's loop: it joins the session to the two children and to all the rest."""
 
 import contextlib
 import itertools
@@ -7,10 +7,11 @@ import queue
 import select
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from appliance.actions import ActionRunner
-from appliance.audio.io.health import Opened
+from appliance.core import events
 from appliance.core.errors import ApplianceError
 from appliance.core.paths import data_folder
 from appliance.dialogue.loading.opening import open_dialogue
@@ -31,7 +32,7 @@ from appliance.service.requests import Requests
 from appliance.service.status import History, Status
 from appliance.service.systemd import Systemd
 from appliance.service.worker_child import WorkerChild
-from appliance.session.ports import Note, Ports
+from appliance.session.ports import Ports
 from appliance.session.session import Session
 from appliance.settings import Settings
 from appliance.turns.floor import FloorState
@@ -43,14 +44,18 @@ _LEVELS_EVERY, _MICROPHONE_EVERY, _SURROUNDINGS_EVERY, _TIDY_EVERY = 2, 10, 20, 
 
 
 class Service:
-    """Notes "listening" once, when the worker is warm and the start sound has been played."""
+    """The live appliance: it feeds the session, and passes each event to all the observers."""
 
     def __init__(
-        self, settings: Settings, observe: Callable[[Note], object], config: Path | None = None
+        self,
+        settings: Settings,
+        observe: Callable[[events.Event], object],
+        config: Path | None = None,
     ) -> None:
         self._settings, self._config = settings, config and config.absolute()
         self._history = History()
-        self._observers = [observe, self._history.observe]
+        self._log, self._observers = observe, [observe, self._history.observe]
+        self._publish: Callable[[events.Event], object] = self._observe
         self._stopping = self._reload_asked = False
         self._inbox: queue.SimpleQueue[Input | logging.LogRecord] = queue.SimpleQueue()
         self._systemd = Systemd()
@@ -74,31 +79,31 @@ class Service:
             memory.finish_loading()
             self._loop()
             self._systemd.stopping()
-            self._note("stopping")
+            self._emit(events.ServiceStopping())
 
     def _start_children(self, stack: contextlib.ExitStack) -> None:
         """They load while the dialogue does."""
         settings = self._settings
         self._runner = ActionRunner(settings, self._inbox.put, rehearse=False)
         stack.callback(self._runner.close)  # last, since it may wait for an action to finish
-        self._engines = WorkerChild(settings, self._worker_warm, self._worker_died)
-        stack.callback(self._engines.close)
-        self._card = AudioChild(settings, self._note, self._audio_started, self._audio_stopped)
-        stack.callback(self._card.close)
-        self._engines.tick()
-        self._card.tick()
+        self._worker = WorkerChild(settings, self._worker_warm, self._worker_died)
+        stack.callback(self._worker.close)
+        self._audio = AudioChild(settings, self._emit, self._audio_started, self._audio_stopped)
+        stack.callback(self._audio.close)
+        self._worker.tick()
+        self._audio.tick()
 
     def _open_the_rest(self, stack: contextlib.ExitStack) -> None:
-        settings, card, engines = self._settings, self._card, self._engines
+        settings, audio, worker = self._settings, self._audio, self._worker
         self._journal = journal = Journal(settings)
         stack.callback(journal.close)
         self._controls = controls = Controls(settings)
         stack.callback(controls.close)
-        self._monitor = monitor = Monitor(data_folder(), journal.latest, self._note)
+        self._monitor = monitor = Monitor(data_folder(), journal.latest, self._emit)
         ports = Ports(
-            command=card.command,
-            play=card.play,
-            order=engines.order,
+            command=audio.command,
+            play=audio.play,
+            order=worker.order,
             carry_out=self._runner.carry_out,
             observe=self._observe,
             monotonic=time.monotonic,
@@ -106,17 +111,18 @@ class Service:
             keep_sound=journal.keep_sound,
         )
         self._session = session = Session(settings, open_dialogue(settings), ports)
+        self._publish = session.conversation.ports.observe  # which masks secrets
         for event in self._runner.resume():
             self._inbox.put(event)
-        parts = (session, card, engines)
-        self._reloader = Reloader(self._config, settings, parts, self._note, self._reconfigure)
+        parts = (session, audio, worker)
+        self._reloader = Reloader(self._config, settings, parts, self._emit, self._reconfigure)
         stack.callback(self._reloader.close)
         self._status = Status(
             config=self._config,
             history=self._history,
             session=session,
-            card=card,
-            engines=engines,
+            audio=audio,
+            worker=worker,
             runner=self._runner,
             journal=journal,
             controls=controls,
@@ -147,14 +153,14 @@ class Service:
                 self._step()
 
     def _sleep(self, seconds: float) -> list[int]:
-        wakers = [self._controls.fileno(), self._control.fileno(), *self._engines.link.wakers]
+        wakers = [self._controls.fileno(), self._control.fileno(), *self._worker.link.wakers]
         if self._session.floor.state is FloorState.IDLE:
             # Waking costs more than the work. A voice's first reading is not due for longer.
             return select.select(wakers, (), (), min(seconds, _IDLE_SECONDS))[0]
-        return select.select(wakers + self._card.link.wakers, (), (), seconds)[0]
+        return select.select(wakers + self._audio.link.wakers, (), (), seconds)[0]
 
     def _step(self) -> None:
-        session, frames = self._session, self._card.frames()
+        session, frames = self._session, self._audio.frames()
         for frame in frames:
             session.hear(frame)
         self._controls.serve(session)
@@ -162,7 +168,7 @@ class Service:
             self._microphone.forget()
         else:
             self._microphone.recent += frames
-        for result in self._engines.link.results():
+        for result in self._worker.link.results():
             session.receive(result)
         while not self._inbox.empty():
             self._take(self._inbox.get())
@@ -170,21 +176,21 @@ class Service:
 
     def _take(self, message: Input | logging.LogRecord) -> None:
         if isinstance(message, logging.LogRecord):
-            self._note("warning", cause=message.getMessage())
+            self._emit(events.WarningLogged(message.getMessage()))
         elif isinstance(message, Restored):
             self._session.tell(self._monitor.take_up(message))
         else:
             self._session.tell(message)
 
     def _tick(self, count: int) -> None:
-        card = self._card
-        if card.flowing or card.absence or card.lent:
+        audio = self._audio
+        if audio.flowing or audio.absence or audio.lent:
             self._systemd.feed()
         self._control.serve()
         if not self._control.lent:
-            card.take_back()
-        self._engines.tick()
-        card.tick()
+            audio.take_back()
+        self._worker.tick()
+        audio.tick()
         if self._reload_asked:
             self._reload_asked = False
             self._reloader.request()
@@ -196,12 +202,12 @@ class Service:
     def _do_rounds(self, count: int) -> None:
         wanted = count % _LEVELS_EVERY == 0 and self._control.watched
         if wanted and (levels := self._microphone.levels(_LEVELS_EVERY * _TICK_SECONDS)):
-            self._control.observe(Note(time.monotonic(), "levels", levels))
+            self._control.observe(replace(levels, time=time.monotonic()))
         if count % _MICROPHONE_EVERY == 0:
             self._microphone.examine()
             if self._status.deaf != self._was_deaf:
                 self._was_deaf = self._status.deaf
-                self._note("microphone", condition=self._microphone.condition)
+                self._emit(events.MicrophoneChanged(self._microphone.condition))
         if count % _SURROUNDINGS_EVERY == 0:
             self._monitor.look()
             self._runner.retry()
@@ -211,7 +217,7 @@ class Service:
     def _show_state(self, afresh: bool) -> None:
         status = self._status
         if status.listens and not self._history.announced:
-            self._note("listening", hint=self._controls.hint)
+            self._emit(events.ServiceReady(self._controls.hint))
             self._systemd.ready()
         state = status.state
         if afresh or state != self._shown[0]:
@@ -220,40 +226,42 @@ class Service:
             cause = "; ".join(text for _, text in status.problems()) or self._control.problem
             if (state, cause) != self._shown:
                 self._shown = (state, cause)
-                self._note("service", state=state, cause=cause)
+                self._emit(events.ServiceChanged(state, cause))
 
     def _reconfigure(self, settings: Settings) -> None:
         self._runner.reconfigure(settings)
         self._journal.reconfigure(settings)
         self._controls.reconfigure(settings)
 
-    def _audio_started(self, opened: Opened) -> None:
+    def _audio_started(self, opened: events.DevicesOpened) -> None:
         with contextlib.suppress(ApplianceError):  # the operator's own file has just been spoilt
-            self._controls.use_profile(profile_for(opened.input, self._card.settings.audio.profile))
+            self._controls.use_profile(
+                profile_for(opened.input, self._audio.settings.audio.profile)
+            )
         self._session.audio_started((opened.input_latency_ms + opened.output_latency_ms) / 1000)
 
     def _audio_stopped(self, death: Death | None) -> None:
         if death is not None:
-            self._note_death("audio lost", death)
+            self._report_death(events.AudioLost, death)
         self._microphone.forget()
         self._session.audio_lost()
 
     def _worker_warm(self) -> None:
-        self._note("worker warm")
+        self._emit(events.WorkerWarm())
         self._session.worker_ready()
 
     def _worker_died(self, death: Death) -> None:
-        self._note_death("worker lost", death)
+        self._report_death(events.WorkerLost, death)
         self._session.worker_lost()
 
-    def _note_death(self, kind: str, death: Death) -> None:
-        self._note(kind, cause=death.cause)
+    def _report_death(self, lost: type[events.Problem], death: Death) -> None:
+        self._emit(lost(death.cause))
         for line in death.output.splitlines():
-            self._observers[0](Note(time.monotonic(), "child output", {"line": line}))
+            self._log(events.ChildOutput(line, time=time.monotonic()))
 
-    def _note(self, kind: str, /, **facts: object) -> None:
-        self._observe(Note(time.monotonic(), kind, facts))
+    def _emit(self, event: events.Event) -> None:
+        self._publish(replace(event, time=time.monotonic()))
 
-    def _observe(self, note: Note) -> None:
+    def _observe(self, event: events.Event) -> None:
         for observer in self._observers:
-            observer(note)
+            observer(event)

@@ -1,14 +1,12 @@
 """The microphone's level, and whether it is broken. Nothing here is done for each frame."""
 
 from collections import deque
-from typing import Literal
 
 import numpy as np
 
 from appliance.audio.messages import Frame
+from appliance.core.events import Levels, MicrophoneCondition
 from appliance.core.sound import BLOCK, RATE, Samples, blocks, decibels
-
-Condition = Literal["unknown", "ok", "zeros", "hum"]
 
 BAD_AFTER_SECONDS = 5
 _LONGEST_BURST_SECONDS = 60
@@ -36,7 +34,7 @@ class Microphone:
 
     def __init__(self) -> None:
         self.recent: deque[Frame] = deque(maxlen=blocks(1))
-        self.condition: Condition = "unknown"
+        self.condition: MicrophoneCondition = "unknown"
         # Sound comes in bursts. A noise gate or a quiet room with some hum does that, and works.
         self.hears_at_times = False
         self._bad_seconds = self._good_seconds = 0
@@ -71,19 +69,19 @@ class Microphone:
         if self._bad_seconds >= BAD_AFTER_SECONDS:
             self._good_seconds, self._was_bad, self.condition = 0, True, found
 
-    def levels(self, seconds: float = 1.0) -> dict[str, float | bool] | None:
+    def levels(self, seconds: float = 1.0) -> Levels | None:
         if not (frames := list(self.recent)[-blocks(seconds) :]):
             return None
         mic = np.concatenate([frame.mic for frame in frames])
-        return {
-            "microphone_db": _level(mic.var()),
-            "peak_db": _level(np.abs(mic).max() ** 2),
-            "loudspeaker_db": _level(np.concatenate([frame.out for frame in frames]).var()),
-            "voice": any(frame.voice for frame in frames),
-        }
+        return Levels(
+            microphone_db=_level(mic.var()),
+            peak_db=_level(np.abs(mic).max() ** 2),
+            loudspeaker_db=_level(np.concatenate([frame.out for frame in frames]).var()),
+            voice=any(frame.voice for frame in frames),
+        )
 
 
-def judge(sound: Samples) -> Condition:
+def judge(sound: Samples) -> MicrophoneCondition:
     if np.ptp(sound) < _LEAST_SWING:
         return "zeros"
     end = sound[-_SPAN:]

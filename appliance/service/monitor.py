@@ -1,32 +1,33 @@
-"""Looks now and then at the disk and the clock, and notes what has changed."""
+"""Looks now and then at the disk and the clock, and reports what has changed."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from appliance.core import clock
+from appliance.core.events import ClockJumped, ClockTrust, DiskState, Event
 from appliance.dialogue.protocol import Restored, Timer
 from appliance.service import disk
-from appliance.service.audio_child import Noting
 from appliance.session.session import Session
 from appliance.turns.floor import FloorState
 
 
 class Monitor:
-    def __init__(self, folder: Path, latest_stored: float, note: Noting) -> None:
+    def __init__(self, folder: Path, latest_stored: float, emit: Callable[[Event], object]) -> None:
         self.folder = folder
         self.calendar = clock.Calendar()
-        self.disk = disk.Disk("ok", 0)
-        self.clock = clock.Trust(True, "")
-        self._latest_stored, self._note = latest_stored, note
+        self.disk = DiskState("ok", 0)
+        self.clock = ClockTrust(True, "")
+        self._latest_stored, self._emit = latest_stored, emit
         self._of_last_run: tuple[Timer, ...] = ()
 
     def look(self) -> None:
         before, self.disk = self.disk, disk.examine(self.folder)
         if self.disk.condition != before.condition:
-            self._note("disk", **self.disk._asdict())
+            self._emit(self.disk)
         trusted, self.clock = self.clock.trusted, clock.trust(self._latest_stored)
         if self.clock.trusted != trusted:
-            self._note("clock", **self.clock._asdict())
+            self._emit(self.clock)
 
     def take_up(self, restored: Restored) -> Restored:
         """After a boot with the clock behind, no timer is to wait for longer than it was set to."""
@@ -40,7 +41,7 @@ class Monitor:
             return  # a turn that is being drafted has read the old time
         if not (jump := self.calendar.catch_up()):
             return
-        self._note("clock jumped", seconds=round(jump))
+        self._emit(ClockJumped(round(jump)))
         # Where this puts right the clock of a boot, the last run's timers were right all along.
         right = self._of_last_run if jump > 0 and not self.clock.trusted else ()
         state = session.conversation.state

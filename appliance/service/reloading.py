@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from appliance.core.errors import ApplianceError
+from appliance.core.events import Event, Reloaded, ReloadRefused
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.loading.opening import open_dialogue
 from appliance.hardware import profile_for
 from appliance.models import locate
 from appliance.service import changes
-from appliance.service.audio_child import AudioChild, Noting
+from appliance.service.audio_child import AudioChild
 from appliance.service.launch import summary
 from appliance.service.worker_child import WorkerChild
 from appliance.session.session import Session
@@ -45,14 +46,14 @@ class Reloader:
         path: Path | None,
         settings: Settings,
         parts: tuple[Session, AudioChild, WorkerChild],
-        note: Noting,
+        emit: Callable[[Event], object],
         on_change: Callable[[Settings], object],
     ) -> None:
         self.settings = settings  # those in force
         self._of_dialogue = settings  # those that the dialogue was built from
         self.refusal = ""  # of the file as it was last read
-        self._path, self._note, self._on_change = path, note, on_change
-        self._session, self._card, self._engines = parts
+        self._path, self._emit, self._on_change = path, emit, on_change
+        self._session, self._audio, self._worker = parts
         self._asking: list[Future[Answer]] = []  # the file is yet to be read for these
         self._answering: list[Future[Answer]] = []
         self._loading: Future[_Change] | None = None
@@ -80,7 +81,7 @@ class Reloader:
             if self._proposed is not None:
                 self._proposed.discard()
             self.refusal = str(error)
-            self._answer({"error": self.refusal})
+            self._answer(ReloadRefused(self.refusal))
 
     def close(self) -> None:
         for change in (self._proposed, self._accepted):
@@ -90,7 +91,7 @@ class Reloader:
     def _prepared(self) -> _Change | None:
         if self._loading is not None and self._loading.done():
             self._proposed, self._loading = self._loading.result(), None
-            if changes.needs_new_worker(self._engines.settings, self._proposed.settings):
+            if changes.needs_new_worker(self._worker.settings, self._proposed.settings):
                 self._proposed.standby = WorkerChild(self._proposed.settings)
         if self._proposed is None or (standby := self._proposed.standby) is None:
             return self._proposed
@@ -102,13 +103,13 @@ class Reloader:
         if self._accepted is not None:
             self._accepted.discard()
         self._accepted, self.refusal = change, ""
-        if self._card.absence:  # the devices are chosen afresh
-            self._card.restart(change.settings)
+        if self._audio.absence:  # the devices are chosen afresh
+            self._audio.restart(change.settings)
         self._put_in_force(changes.with_dialogue_of(self.settings, change.settings))
         self._apply(change)
         waiting = changes.among(keys, changes.DIALOGUE) if change.dialogue else []
         taken = [key for key in keys if key not in waiting]
-        self._answer({"taken": taken, "waiting": waiting, "restart": []})
+        self._answer(Reloaded(taken, waiting, restart=[]))
 
     def _apply(self, change: _Change) -> None:
         session, settings = self._session, change.settings
@@ -120,10 +121,10 @@ class Reloader:
         # The old dialogue may still need a language model that the new worker lacks.
         if change.standby is not None and self.settings.chats <= settings.chats:
             session.worker_lost()
-            self._engines.take_over(change.standby)
+            self._worker.take_over(change.standby)
             change.standby = None
-        if changes.differ(self._card.settings, settings, changes.AUDIO):
-            self._card.restart(settings)
+        if changes.differ(self._audio.settings, settings, changes.AUDIO):
+            self._audio.restart(settings)
         if change.dialogue is None and change.standby is None:
             self._accepted = None
 
@@ -132,10 +133,10 @@ class Reloader:
         self._session.reconfigure(settings, dialogue)
         self._on_change(settings)
 
-    def _answer(self, answer: Answer) -> None:
-        self._note("reload", **answer)
+    def _answer(self, answer: Reloaded | ReloadRefused) -> None:
+        self._emit(answer)
         for asker in self._answering:
-            asker.set_result(answer)
+            asker.set_result(answer.as_dict())
         self._answering, self._loading, self._proposed = [], None, None
 
 

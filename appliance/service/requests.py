@@ -1,10 +1,10 @@
 """What the commands can ask of the service, through the control socket."""
 
 from appliance.core.errors import ApplianceError
+from appliance.core.events import Event, ReplyStarted
 from appliance.service.control.announcement import checked
 from appliance.service.control.server import Handler
 from appliance.service.status import Status
-from appliance.session.ports import Note
 
 MOST_ANNOUNCEMENTS = 10
 
@@ -16,19 +16,19 @@ class Requests:
         self.handlers: dict[str, Handler] = {
             "status": status.report,
             "reload": status.reloader.request,
-            "lend": status.card.lend,
+            "lend": status.audio.lend,
             "say": self._say,
             "mute": self._mute,
         }
 
-    def observe(self, note: Note) -> None:
-        if note.kind == "saying" and note.facts["source"] == "notice":
+    def observe(self, event: Event) -> None:
+        if isinstance(event, ReplyStarted) and event.source == "notice":
             self._unsaid -= 1
 
     def _say(self, text: str) -> None:
-        card = self._status.card
-        if card.absence or card.lent:
-            cause = card.absence or "another command has borrowed the sound card: let it finish"
+        audio = self._status.audio
+        if audio.absence or audio.lent:
+            cause = audio.absence or "another command has borrowed the sound card: let it finish"
             raise ApplianceError(f"the appliance cannot speak now, since {cause}")
         if self._unsaid >= MOST_ANNOUNCEMENTS:
             raise ApplianceError(

@@ -10,20 +10,20 @@ from typing import Any
 
 from appliance.actions import ActionRunner
 from appliance.actions.damage import set_aside_in
+from appliance.core import events
 from appliance.journal.writer import Journal
 from appliance.service.audio_child import AudioChild
+from appliance.service.disk import complaint
 from appliance.service.gpio import Controls
 from appliance.service.microphone import Microphone
 from appliance.service.monitor import Monitor
 from appliance.service.reloading import Reloader
 from appliance.service.worker_child import WorkerChild
-from appliance.session.ports import Note
 from appliance.session.session import Session
 from appliance.settings.needs import needed
 from appliance.turns.floor import FloorState
 
-_FAULTS = {"fault", "warning", "audio lost", "worker lost"}
-_BAD_CONDITIONS = {"zeros", "hum", "full", "read-only"}
+_BAD = {"zeros", "hum", "full", "read-only"}
 _UNRECORDED = "the records cannot be written: check `dmesg` for a failing SD card"
 _DAMAGED = (
     "the records were damaged, and some may be missing: the old file is kept as {}; "
@@ -33,29 +33,29 @@ _DEMOTED = "the audio thread overran and has lost real-time priority: raise [aud
 
 
 class History:
-    """What the status remembers of the notes."""
+    """What the status remembers of the events."""
 
     def __init__(self) -> None:
         self.began = time.monotonic()
         self.announced = False
-        self.counts: Counter[str] = Counter()
-        self.causes: dict[str, str] = {}
+        self.counts: Counter[type[events.Event]] = Counter()
+        self.causes: dict[type[events.Problem], str] = {}
         self._last_fault: tuple[str, str, float] | None = None
 
-    def observe(self, note: Note) -> None:
-        kind, facts = note.kind, note.facts
-        if kind == "listening":
-            self.announced = True
-        elif kind == "devices":
-            self.causes.pop("audio lost", None)
-        elif kind == "xrun":
-            self.counts[kind] += facts["count"]
-        elif kind in _FAULTS:
-            self.counts[kind] += 1
-            self.causes[kind] = facts["cause"]
-            self._last_fault = (kind, facts["cause"], note.time)
-        elif kind in ("microphone", "disk") and facts["condition"] in _BAD_CONDITIONS:
-            self._last_fault = (kind, facts["condition"], note.time)
+    def observe(self, event: events.Event) -> None:
+        match event:
+            case events.ServiceReady():
+                self.announced = True
+            case events.DevicesOpened():
+                self.causes.pop(events.AudioLost, None)
+            case events.Xrun():
+                self.counts[events.Xrun] += event.count
+            case events.Problem():
+                self.counts[type(event)] += 1
+                self.causes[type(event)] = event.cause
+                self._last_fault = (event.kind, event.cause, event.time)
+            case events.MicrophoneChanged() | events.DiskState() if event.condition in _BAD:
+                self._last_fault = (event.kind, event.condition, event.time)
 
     def last_fault(self) -> dict[str, object] | None:
         if self._last_fault is None:
@@ -76,8 +76,8 @@ class Status:
     config: Path | None
     history: History
     session: Session
-    card: AudioChild
-    engines: WorkerChild
+    audio: AudioChild
+    worker: WorkerChild
     runner: ActionRunner
     journal: Journal
     controls: Controls
@@ -89,14 +89,14 @@ class Status:
     @property
     def listens(self) -> bool:
         settled = self.session.floor.state is not FloorState.STARTING
-        return settled and self.card.working and self.engines.warm
+        return settled and self.audio.working and self.worker.warm
 
     @property
-    def state(self) -> str:
-        if self.card.lent:
+    def state(self) -> events.ServiceState:
+        if self.audio.lent:
             return "card lent"
         # Not before the models are loaded, since the installer takes it for a sound install.
-        if self.card.absence and (self.history.announced or self.engines.warm):
+        if self.audio.absence and (self.history.announced or self.worker.warm):
             return "waiting for a device"
         if not self.history.announced:
             return "starting"
@@ -104,19 +104,19 @@ class Status:
 
     @property
     def deaf(self) -> bool:
-        return self.microphone.broken and self.card.working and not self.session.muted
+        return self.microphone.broken and self.audio.working and not self.session.muted
 
     def problems(self) -> list[tuple[str, str]]:
         """What keeps it from its job."""
-        found, causes = [("device", self.card.absence)], self.history.causes
-        if self.history.announced and not self.engines.warm:
-            found.append(("worker", f"the worker is restarting: {causes.get('worker lost')}"))
-        if self.state == "recovering" and not self.card.working and "audio lost" in causes:
-            found.append(("audio", f"the audio process is restarting: {causes['audio lost']}"))
+        found, causes = [("device", self.audio.absence)], self.history.causes
+        if self.history.announced and not self.worker.warm:
+            found.append(("worker", f"the worker is restarting: {causes.get(events.WorkerLost)}"))
+        if self.state == "recovering" and not self.audio.working and events.AudioLost in causes:
+            found.append(("audio", f"the audio process is restarting: {causes[events.AudioLost]}"))
         if self.deaf:
             found.append(("microphone", self.microphone.complaint))
         if (disk := self.monitor.disk).condition in ("full", "read-only"):
-            found.append(("disk", disk.complaint(self.monitor.folder)))
+            found.append(("disk", complaint(disk, self.monitor.folder)))
         elif self.runner.behind:
             found.append(("disk", _UNRECORDED))
         found += [("records", _DAMAGED.format(f)) for f in set_aside_in(self.monitor.folder)]
@@ -128,10 +128,10 @@ class Status:
         found = [("clock", "" if clock.trusted else clock.why), ("journal", self.journal.problem)]
         found.append(("records", self.runner.loss))
         if disk.condition == "low":
-            found.append(("disk", disk.complaint(self.monitor.folder)))
+            found.append(("disk", complaint(disk, self.monitor.folder)))
         if self._microphone_condition in ("zeros", "hum") and not self.deaf:
             found.append(("microphone", self.microphone.complaint))
-        if self.card.demoted:
+        if self.audio.demoted:
             found.append(("audio", _DEMOTED))
         if self.reloader.refusal:
             found.append(("settings", f"the last reload was refused: {self.reloader.refusal}"))
@@ -142,7 +142,7 @@ class Status:
         return ": ".join([state, *(text for _, text in self.problems()[:1])])
 
     def report(self) -> dict[str, Any]:
-        settings, counts, opened = self.reloader.settings, self.history.counts, self.card.opened
+        settings, counts, opened = self.reloader.settings, self.history.counts, self.audio.opened
         return {
             "version": self.version,
             "pid": os.getpid(),
@@ -155,18 +155,18 @@ class Status:
             "mode": settings.listening.mode,
             "muted": self.session.muted,
             "volume_db": self.session.volume_db,
-            "devices": opened and opened._asdict(),
-            "levels": self.microphone.levels(),
+            "devices": opened and opened.as_dict(),
+            "levels": (levels := self.microphone.levels()) and levels.as_dict(),
             "microphone": self._microphone_condition,
             "models": needed(settings),
             "board": self.controls.status(),
-            "clock": self.monitor.clock._asdict(),
-            "disk": {"folder": str(self.monitor.folder), **self.monitor.disk._asdict()},
+            "clock": self.monitor.clock.as_dict(),
+            "disk": {"folder": str(self.monitor.folder), **self.monitor.disk.as_dict()},
             "last_fault": self.history.last_fault(),
             "counts": {
-                "xruns": counts["xrun"],
-                "audio_restarts": counts["audio lost"],
-                "worker_restarts": counts["worker lost"],
+                "xruns": counts[events.Xrun],
+                "audio_restarts": counts[events.AudioLost],
+                "worker_restarts": counts[events.WorkerLost],
             },
         }
 
@@ -174,4 +174,4 @@ class Status:
     def _microphone_condition(self) -> str:
         if self.session.muted:
             return "muted"
-        return self.microphone.condition if self.card.working else "unknown"
+        return self.microphone.condition if self.audio.working else "unknown"

@@ -52,8 +52,8 @@ class Conversation:
         self.state = dialogue.start()
         self.announcements: deque[Say | Chat] = deque()
         self._redactor = redactor = Redactor(self)
-        # Whoever notes words must do it through these, which mask the secret slots.
-        self.ports = replace(ports, observe=lambda note: ports.observe(redactor.mask(note)))
+        # Whoever emits words must do it through these, which mask the secret slots.
+        self.ports = replace(ports, observe=lambda event: ports.observe(redactor.mask(event)))
         self._accounts, self._on_new_visit = DialogueEvents(self.ports), on_new_visit
         self._last: DialogueStep | None = None
         self._tried: DialogueStep | None = None

@@ -1,9 +1,9 @@
-"""Notes what each step of the dialogue did: where a turn went, and how far each action is."""
+"""Reports what each step of the dialogue did: where a turn went, and how far each action is."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
 
+from appliance.core.events import ReplyRemembered, ToolChanged, ToolState, TurnRouted
 from appliance.dialogue.history import History
 from appliance.dialogue.protocol import (
     ActionResult,
@@ -19,6 +19,8 @@ from appliance.session.ports import Ports
 
 
 class DialogueEvents:
+    """Turns the dialogue's effects, and the results of its actions, into events."""
+
     def __init__(self, ports: Ports) -> None:
         self._ports = ports
         self._open: dict[str, Record] = {}
@@ -26,9 +28,9 @@ class DialogueEvents:
     def effect(self, effect: Effect) -> None:
         match effect:
             case Routed():
-                facts = asdict(effect)
-                facts["corrected"] = list(effect.corrected)
-                self._ports.note("routed", facts.pop("topic"), **facts)
+                fields = asdict(effect)
+                fields["corrected"] = list(effect.corrected)
+                self._ports.emit(TurnRouted(words=fields.pop("topic"), **fields))
             case Commit() | Run():
                 self._request(effect, "running")
             case Persist():
@@ -43,14 +45,14 @@ class DialogueEvents:
         if played.cut and after and answers_a_turn:
             last = after[-1]
             count = len(last.content.split()) if last.role == "assistant" else 0
-            self._ports.note("remembered", number=played.number, count=count)
+            self._ports.emit(ReplyRemembered(played.number, count))
 
-    def _request(self, request: Commit | Run, state: str) -> None:
+    def _request(self, request: Commit | Run, state: ToolState) -> None:
         if isinstance(request, Commit):
             self._open.pop(request.record.id, None)
             self._record(request.record, state, confirmed=request.record.confirmation_heard)
         else:
-            self._tool(request.id, request.recorded_as, request.action, state)
+            self._ports.emit(ToolChanged(request.id, request.recorded_as, request.action, state))
 
     def _drafts(self, still_open: Iterable[Record], closed: Iterable[Record]) -> None:
         before, self._open = self._open, {record.id: record for record in still_open}
@@ -64,8 +66,5 @@ class DialogueEvents:
         for record in before.values():
             self._record(record, "undone")
 
-    def _record(self, record: Record, state: str, **more: Any) -> None:
-        self._tool(record.id, record.form, record.action, state, **more)
-
-    def _tool(self, name: str, form: str, action: str, state: str, **more: Any) -> None:
-        self._ports.note("tool", id=name, form=form, action=action, state=state, **more)
+    def _record(self, record: Record, state: ToolState, confirmed: bool | None = None) -> None:
+        self._ports.emit(ToolChanged(record.id, record.form, record.action, state, confirmed))

@@ -1,8 +1,10 @@
 """The main process's side of the audio thread's reflex: its policy, and what it has done."""
 
 import math
+from typing import cast
 
 from appliance.audio.messages import Frame, Hold, Pause, ReflexPolicy
+from appliance.core.events import HoldChanged, HoldName
 from appliance.core.sound import amplitude, blocks
 from appliance.session.ports import Ports
 from appliance.settings.interruption import InterruptionSettings
@@ -24,7 +26,7 @@ class Ducker:
 
     def track(self, frame: Frame) -> None:
         if frame.hold is not self._hold:
-            self._ports.note("hold", hold=frame.hold.name.lower())
+            self._ports.emit(HoldChanged(cast(HoldName, frame.hold.name.lower())))
         self._hold, self._overlap = frame.hold, frame.overlap
 
     def rest(self, background: Background) -> None:

@@ -3,6 +3,7 @@
 from collections import deque
 
 from appliance.audio.messages import NOTHING_HEARD, Frame
+from appliance.core.events import AttentionCause, AttentionChanged, Fault
 from appliance.core.sound import blocks
 from appliance.language.en.wordlists import plain, stop_words
 from appliance.session.dispatch import Dispatch
@@ -73,7 +74,7 @@ class Gate:
     def advance(self) -> None:
         now = self._history.now
         if self.attention.is_stuck(now):
-            self._ports.note("fault", cause="the button is stuck, or was held for too long")
+            self._ports.emit(Fault("the button is stuck, or was held for too long"))
             self.attention.release(now)
         if self.attention.asleep and (woken := self._wake_listener.advance()):
             talk_db = self._talk_behind(woken)
@@ -83,7 +84,7 @@ class Gate:
             self._phrase = woken
             for frame in list(self._unkept)[woken.start - _BEFORE_PHRASE - now :]:
                 self._ports.keep_sound(frame)
-        self._tell("release" if self.attention.call is Call.RELEASED else "")
+        self._tell("release" if self.attention.call is Call.RELEASED else None)
 
     def press(self, at: float) -> None:
         if self.attention.muted:
@@ -134,9 +135,9 @@ class Gate:
 
     def doze(self) -> None:
         self.attention.doze(self._history.now)
-        self._tell("" if self.is_open else "no follow-up")
+        self._tell(None if self.is_open else "no follow-up")
 
-    def reset(self, cause: str) -> None:
+    def reset(self, cause: AttentionCause) -> None:
         self.attention.reset(self._history.now)
         self._tell(cause)
 
@@ -165,11 +166,11 @@ class Gate:
     def _position(self, at: float) -> int:
         return self._history.now - blocks(max(0.0, self._ports.monotonic() - at))
 
-    def _tell(self, cause: str, always: bool = False) -> None:
+    def _tell(self, cause: AttentionCause | None, always: bool = False) -> None:
         is_open, asleep = self.is_open, self.attention.asleep
         if asleep and not self._was_asleep:
             self._transcriber.forget()
             self._wake_listener.restart()
         if always or is_open != self._was_open:
-            self._ports.note("attention", open=is_open, cause=cause or None)
+            self._ports.emit(AttentionChanged(is_open, cause))
         self._was_open, self._was_asleep = is_open, asleep

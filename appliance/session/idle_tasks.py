@@ -3,6 +3,7 @@
 from collections import deque
 from functools import partial
 
+from appliance.core.events import Fault
 from appliance.dialogue.protocol import Input, Tick
 from appliance.language.en.aloud.clauses import split_clauses
 from appliance.session.apology import Apology
@@ -56,4 +57,4 @@ class IdleTasks:
     def _kept(self, unkept: deque[str], failure: str | None) -> None:
         unkept.popleft()
         if failure is not None:
-            self._ports.note("fault", cause=failure)
+            self._ports.emit(Fault(failure))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from appliance.audio.messages import Hold
+from appliance.core.events import OverlapJudged, OverlapOutcome
 from appliance.core.sound import BLOCK_SECONDS
 from appliance.language.en.assent import remark
 from appliance.language.parse import Parse
@@ -15,6 +16,8 @@ _DETECTION_SECONDS = 0.05
 
 
 class OverlapEvents:
+    """Times the duck and the pause, and emits one `OverlapJudged` for each sound over a reply."""
+
     def __init__(self, history: AudioHistory, ports: Ports, parse: Callable[[str], Parse]) -> None:
         self.latency = 0.0  # of the microphone and the loudspeaker together
         self._history, self._ports, self._parse = history, ports, parse
@@ -34,14 +37,14 @@ class OverlapEvents:
             self._since.setdefault(hold, self._history.now)
 
     def let_go(self, utterance: Utterance) -> None:
-        self._note(utterance, "resumed" if self._held else "ignored", None, None)
+        self._emit(utterance, "resumed" if self._held else "ignored", None, None)
 
-    def cut(self, utterance: Utterance, outcome: str) -> None:
+    def cut(self, utterance: Utterance, outcome: OverlapOutcome) -> None:
         silent = self._since.get(Hold.PAUSED, self._history.now)
-        self._note(utterance, outcome, self._since.get(Hold.DUCKED, silent), silent)
+        self._emit(utterance, outcome, self._since.get(Hold.DUCKED, silent), silent)
 
-    def _note(
-        self, utterance: Utterance, outcome: str, yielded: int | None, silent: int | None
+    def _emit(
+        self, utterance: Utterance, outcome: OverlapOutcome, yielded: int | None, silent: int | None
     ) -> None:
         if utterance is not self._utterance or not self._open:
             return
@@ -55,20 +58,19 @@ class OverlapEvents:
             seconds = (position - segment.onset) * BLOCK_SECONDS + _DETECTION_SECONDS + self.latency
             return max(0, round(1000 * seconds))
 
-        mere = "" if silent is None else remark(self._parse(segment.reading.text))
         age = (now - segment.onset) * BLOCK_SECONDS + _DETECTION_SECONDS
-        self._ports.note(
-            "overlap",
-            segment.reading.text,
+        judged = OverlapJudged(
+            words=segment.reading.text,
             onset=round(self._ports.monotonic() - age, 3),
             outcome=outcome,
             reply=self._reply,
             yield_ms=after_onset(yielded),
             silent_ms=after_onset(silent),
             held_ms=round(1000 * self._held * BLOCK_SECONDS),
-            verdict=segment.verdict(now).name.lower(),
+            verdict=segment.verdict(now).value,
             over=utterance.over.value,
             seconds=utterance.seconds,
+            remark="" if silent is None else remark(self._parse(segment.reading.text)),
             **segment.evidence(),
-            **({"remark": mere} if mere else {}),
         )
+        self._ports.emit(judged)

@@ -1,6 +1,7 @@
 """Gets a reply written and voiced, and alone writes the playout ring."""
 
 from appliance.audio.messages import AudioChunk, Chime, Flush, Frame, Hold, Resume
+from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, RATE, Samples, amplitude, limit
 from appliance.dialogue.protocol import Chat, Say
 from appliance.engines.tts import Speech
@@ -58,7 +59,7 @@ class ReplyPlayer:
         loudest = min(usual + _MOST_LOUDER_DB, LOUDEST_DB)
         wanted = before + steps * _VOLUME_STEP_DB
         self.volume_db = min(max(wanted, usual - _MOST_QUIETER_DB), loudest)
-        self._ports.note("volume", db=self.volume_db)
+        self._ports.emit(events.VolumeChanged(self.volume_db))
         return self.volume_db != before
 
     def chime(self) -> None:
@@ -84,9 +85,9 @@ class ReplyPlayer:
         self.playing, self._from_word, self._starved = True, from_word, 0
         if self.reply is not None and (self.reply.clauses or not self.reply.written):
             again = reply is not None and reply.source is not Source.ASIDE
-            source = "replay" if again else self.reply.source.value
+            source: events.ReplySource = "replay" if again else self.reply.source.value
             words = " ".join(self.reply.clauses)
-            self._ports.note("saying", words, number=self.reply.number, source=source)
+            self._ports.emit(events.ReplyStarted(self.reply.number, source, words))
 
     def play_sound(self, sound: Samples) -> None:
         reply = Reply(0, 0.0)
@@ -131,7 +132,7 @@ class ReplyPlayer:
         for index in range(reply.word_at(before), reply.word_at(frame.played) + 1):
             if index < len(reply.words) and before <= reply.words[index].start < frame.played:
                 begun.append(reply.words[index].text)
-                self._ports.note("word", begun[-1], number=reply.number, index=index)
+                self._ports.emit(events.WordStarted(reply.number, index, begun[-1]))
         return begun
 
     def advance(self) -> None:
@@ -145,7 +146,7 @@ class ReplyPlayer:
             self._starved += self._hold is Hold.NONE
             return
         if self._starved >= _NOTICEABLY_LATE and self.position < reply.length:
-            self._ports.note("late audio", ms=round(1000 * self._starved * BLOCK_SECONDS))
+            self._ports.emit(events.AudioLate(ms=round(1000 * self._starved * BLOCK_SECONDS)))
         self._starved = 0
 
     def _generate(self, reply: Reply, chat: Chat) -> None:
@@ -153,7 +154,7 @@ class ReplyPlayer:
 
         def add(clauses: list[str]) -> None:
             if clauses and not reply.clauses:
-                self._ports.note("first text")
+                self._ports.emit(events.FirstText())
             reply.clauses += clauses
 
         def done(_: None) -> None:
@@ -162,7 +163,7 @@ class ReplyPlayer:
             reply.written = True
 
         def failed(cause: str) -> None:
-            self._ports.note("fault", cause=cause)
+            self._ports.emit(events.Fault(cause))
             add(cutter.finish() + split_clauses(chat.otherwise))
             reply.written = True
 
@@ -180,7 +181,7 @@ class ReplyPlayer:
 
         def add(speech: Speech) -> None:
             if not reply.length:
-                self._ports.note("first audio")
+                self._ports.emit(events.FirstAudio())
             reply.add(speech)
 
         if wanted:

@@ -1,24 +1,27 @@
-"""Takes secret slots out of notes, before the log, the journal or a watcher can see them.
+"""Takes secret slots out of events, before the log, the journal or a watcher can see them.
 
 The dialogue knows a secret only once a whole turn has been understood. So wherever an agent has
 a secret slot, all else that was heard is treated as if it might be part of one.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import accumulate
-from typing import Protocol
+from itertools import accumulate, islice
+from typing import Any, Protocol
 
+from appliance.core import events
+from appliance.core.events import Event, Text
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.forms.secrets import HIDDEN, SECRET, TELLING, long_numbers, without_figures
 from appliance.dialogue.state import DialogueState
-from appliance.session.ports import Note
 
 _END_OF_A_CARD = 4
 
 
 class Talk(Protocol):
+    """What the redactor needs of the conversation."""
+
     dialogue: Dialogue
     state: DialogueState
 
@@ -28,33 +31,36 @@ class Talk(Protocol):
 
 
 class Redactor:
-    """A note that it has changed has the fact `secret`, and the sound of it is not to be kept."""
+    """Masks the fields that an event declares as `Heard` or `Spoken`, and sets its `secret`."""
 
     def __init__(self, talk: Talk) -> None:
         self._talk = talk
         self._known: set[str] = set()  # as `_letters` gives them
         self._of_last_visit = False
-        self._saying: list[str] = []
+        self._saying: list[str] = []  # the masked words of the reply that is playing
 
     def learn(self) -> None:
         """Call it after each step. A value that was corrected stays a secret."""
         self._known.update(map(_letters, self._talk.dialogue.given_secrets(self._talk.state)))
 
-    def mask(self, note: Note) -> Note:
-        if note.kind == "visit ended":
+    def mask(self, event: Event) -> Event:
+        if isinstance(event, events.VisitClosed):
             self._of_last_visit = True  # the goodbye is still to come
         if not self._talk.dialogue.secret_slots:
-            return note
-        match note.kind:
-            case "turn":
-                return self._heard(note, self._turn(note.words))
-            case "reading" | "overlap" | "dismissed":
-                return self._heard(note, self._scrap(note.words))
-            case "saying" | "reply" | "retracted":
-                return self._spoken(note)
-            case "word":
-                return self._word(note)
-        return note
+            return event
+        match event:
+            case events.WordStarted():
+                return self._word(event)
+            case events.TurnEnded():
+                event = self._heard(event, self._turn, whole=True)
+            case events.SoundDismissed() | events.OverlapJudged(outcome="resumed" | "ignored"):
+                event = self._heard(event, self._scrap, whole=True)
+            case _:
+                event = self._heard(event, self._scrap, whole=False)
+        event = self._spoken(event)
+        if isinstance(event, events.ReplyStarted):
+            self._saying = event.words.split()
+        return event
 
     def _turn(self, said: str) -> str:
         if self._of_last_visit:
@@ -74,36 +80,33 @@ class Redactor:
         repeated = any(len(known) >= TELLING and known in _letters(said) for known in self._known)
         return repeated or self._talk.may_hold_secret(said)
 
-    def _heard(self, note: Note, masked: str) -> Note:
-        if masked != note.words:
-            return _marked(note, note.words and masked)
+    def _heard(self, event: Event, mask: Callable[[str], str], whole: bool) -> Event:
         # Half a sentence does not show whether a name or a password is in it. Its turn will.
-        partial = note.kind == "reading" or note.facts.get("outcome") in ("cut", "joined")
-        slots = self._talk.dialogue.secret_slots
-        in_words = any(slot.type not in ("digits", "number") for slot in slots)
-        return replace(note, words="") if partial and in_words else note
+        in_words = any(s.type not in ("digits", "number") for s in self._talk.dialogue.secret_slots)
+        changes: dict[str, Any] = {}
+        for name, said in event.fields_marked(Text.HEARD).items():
+            if (masked := mask(said)) != said:
+                changes |= {name: said and masked, "secret": True}
+            elif in_words and not whole:
+                changes[name] = ""
+        return replace(event, **changes)
 
-    def _spoken(self, note: Note) -> Note:
-        heard = note.words.split()
-        whole = heard + note.unheard.split()
-        masked = _without(whole, self._known)
-        if note.kind == "saying":
-            self._saying = masked
-        if masked == whole:
-            return note
-        return _marked(note, " ".join(masked[: len(heard)]), " ".join(masked[len(heard) :]))
+    def _spoken(self, event: Event) -> Event:
+        """The fields are masked as one text, since a reply can be cut within a secret."""
+        parts = {name: text.split() for name, text in event.fields_marked(Text.SPOKEN).items()}
+        whole = [word for part in parts.values() for word in part]
+        if (masked := _without(whole, self._known)) == whole:
+            return event
+        words = iter(masked)
+        changes: dict[str, Any] = {n: " ".join(islice(words, len(p))) for n, p in parts.items()}
+        return replace(event, secret=True, **changes)
 
-    def _word(self, note: Note) -> Note:
-        index = note.facts["index"]
-        if index < len(self._saying):
-            hidden = self._saying[index].startswith(HIDDEN)
+    def _word(self, word: events.WordStarted) -> Event:
+        if word.index < len(self._saying):
+            hidden = self._saying[word.index].startswith(HIDDEN)
         else:  # the language model had not written it when the reply began
-            hidden = bool(self._known) and without_figures(note.words) != note.words
-        return _marked(note, HIDDEN) if hidden else note
-
-
-def _marked(note: Note, words: str, unheard: str = "") -> Note:
-    return replace(note, facts=note.facts | {"secret": True}, words=words, unheard=unheard)
+            hidden = bool(self._known) and without_figures(word.words) != word.words
+        return replace(word, words=HIDDEN, secret=True) if hidden else word
 
 
 def _letters(text: str) -> str:

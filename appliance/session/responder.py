@@ -3,8 +3,16 @@
 from collections import deque
 from typing import NamedTuple
 
+from appliance.core.events import (
+    Cut,
+    PlayedReply,
+    ReplyDrafted,
+    ReplyEnded,
+    ReplyRetracted,
+    Request,
+)
 from appliance.core.sound import RATE
-from appliance.dialogue.protocol import Cut, Played, Say, Turn
+from appliance.dialogue.protocol import Played, Say, Turn
 from appliance.dialogue.requests import wants_silence
 from appliance.engines.llm import Message
 from appliance.language.en.phrases import GOING_ON
@@ -57,7 +65,7 @@ class Responder:
         asked = self._conversation.expectation.kind == "yes or no"
         return bool(self._conversation.announcements or (self.notices and not asked))
 
-    def kind_of(self, said: Said) -> str:
+    def kind_of(self, said: Said) -> Request:
         """Who answers this turn."""
         if self._about_reply(said) in _VOLUME_STEPS:
             return "volume"
@@ -78,7 +86,7 @@ class Responder:
         # A second reading often changes nothing that the reply depends on.
         if earlier is None or earlier.speech != step.speech:
             self.discard()
-            self._ports.note("draft")
+            self._ports.emit(ReplyDrafted())
             if step.speech is not None:
                 self._player.prepare(step.speech)
         self._draft = (said, step)
@@ -110,7 +118,7 @@ class Responder:
         self._player.play(apology)
 
     def record(self, reply: Reply, cut: Cut | None) -> None:
-        self._note_end("reply", reply, cut)
+        self._emit_end(ReplyEnded, reply, cut)
         if reply.source is not Source.ASIDE:
             self._last_reply = None if reply is self._farewell else reply
         if reply.source is Source.DIALOGUE:
@@ -119,7 +127,7 @@ class Responder:
 
     def retract(self, reply: Reply | None) -> None:
         if reply is not None:
-            self._note_end("retracted", reply, "interruption")
+            self._emit_end(ReplyRetracted, reply, "interruption")
         self._conversation.retract()
 
     def new_visit(self) -> None:
@@ -141,16 +149,10 @@ class Responder:
             job = Prepare((*context, Message("user", settled)))
             self._dispatch.start(Engine.MODEL, job, failed=lambda _cause: None)
 
-    def _note_end(self, kind: str, reply: Reply, cut: Cut | None) -> None:
-        self._ports.note(
-            kind,
-            reply.heard,
-            reply.unheard,
-            number=reply.number,
-            cut=cut,
-            seconds=round(reply.position / RATE, 2),
-            of_seconds=round(reply.length / RATE, 2),
-            source=reply.source.value,
+    def _emit_end(self, end: type[PlayedReply], reply: Reply, cut: Cut | None) -> None:
+        played, made = round(reply.position / RATE, 2), round(reply.length / RATE, 2)
+        self._ports.emit(
+            end(reply.number, cut, played, made, reply.source.value, reply.heard, reply.unheard)
         )
 
     def _turn_volume(self, change: int) -> None:

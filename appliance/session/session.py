@@ -6,9 +6,10 @@ It does no I/O but through its ports, so the service and the simulator run the s
 from appliance.audio.chime import start_sound
 from appliance.audio.echo.delay import EchoTracker
 from appliance.audio.messages import Frame, SetMute
+from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, RATE, silence
 from appliance.dialogue.dialogue import Dialogue
-from appliance.dialogue.protocol import Cut, Input
+from appliance.dialogue.protocol import Input
 from appliance.language.parse import Act
 from appliance.session.conversation import Conversation
 from appliance.session.dispatch import Dispatch
@@ -33,7 +34,7 @@ from appliance.turns.verdict import Verdict
 class Session:
     def __init__(self, settings: Settings, dialogue: Dialogue, ports: Ports) -> None:
         self.conversation = Conversation(dialogue, ports, self._new_visit)
-        ports = self.conversation.ports  # which keep secret slots out of the notes
+        ports = self.conversation.ports  # which keep secret slots out of the events
         self._settings, self._ports = settings, ports
         self._dispatch = dispatch = Dispatch(ports.order, self._fault)
         self.floor = Floor(settings.turns.longest_turn_s)
@@ -106,7 +107,7 @@ class Session:
             return
         self.gate.attention.muted = muted
         self._ports.command(SetMute(muted))
-        self._ports.note("mute", muted=muted)
+        self._ports.emit(events.MuteChanged(muted))
         if muted:
             self._heard_start_sound &= self.floor.state is not FloorState.STARTING
             self._cue(Cue.MUTE)
@@ -277,7 +278,7 @@ class Session:
         cut = self._why_cut(cue)
         actions = self.floor.handle(cue, self._ports.monotonic())
         if self.floor.state is not before:
-            self._ports.note("floor", state=self.floor.state.value, cue=cue.value)
+            self._ports.emit(events.FloorChanged(self.floor.state.value, cue.value))
         notice = reply is not None and reply.source is Source.NOTICE and cue is not Cue.CALL
         self.idle_tasks.time_the_quiet(before in AGENT_STATES or cue is Cue.CALL, notice)
         for action in actions:
@@ -286,9 +287,11 @@ class Session:
             self.gate.end_call(answered=cue is Cue.TURN_OVER)
         if cue is Cue.SETTLED and actions:
             self.player.silence()
-            self._ports.note("ready")
+            self._ports.emit(events.EchoLearned())
 
-    def _act(self, action: FloorAction, cue: Cue, reply: Reply | None, cut: Cut | None) -> None:
+    def _act(
+        self, action: FloorAction, cue: Cue, reply: Reply | None, cut: events.Cut | None
+    ) -> None:
         utterance = self.transcriber.utterance
         match action:
             case FloorAction.ANSWER:
@@ -316,7 +319,7 @@ class Session:
             case FloorAction.FORGET:
                 self.transcriber.forget()
 
-    def _why_cut(self, cue: Cue) -> Cut | None:
+    def _why_cut(self, cue: Cue) -> events.Cut | None:
         utterance = self.transcriber.utterance
         match cue:
             case Cue.FINISHED:
@@ -336,10 +339,9 @@ class Session:
         utterance, said = self.transcriber.utterance, self._request()
         if utterance is None or said is None:
             return
-        self._ports.note(
-            "turn",
-            said.text,
-            verdict=said.verdict.name.lower(),
+        turn = events.TurnEnded(
+            words=said.text,
+            verdict=said.verdict.value,
             over=utterance.over.value,
             seconds=utterance.seconds,
             level_db=round(said.level_db, 1),
@@ -351,6 +353,7 @@ class Session:
             joined=utterance.joined,
             other_voice=said.other_voice,
         )
+        self._ports.emit(turn)
         joinable = not self.transcriber.exhausted and self.gate.attention.call is not Call.RELEASED
         self.transcriber.accept(utterance, said)
         self._turn_end.learn(utterance)
@@ -379,10 +382,10 @@ class Session:
         self.transcriber.new_visit()
         self._turn_end.new_visit()
         self._responder.new_visit()
-        self._ports.note("visit ended")
+        self._ports.emit(events.VisitClosed())
 
     def _fault(self, cause: str) -> None:
-        self._ports.note("fault", cause=cause)
+        self._ports.emit(events.Fault(cause))
         self._break_off(Cue.FAULT)
 
     def _break_off(self, cue: Cue) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from appliance.audio.messages import Aim, Frame
+from appliance.core.events import SoundDismissed, SoundTranscribed
 from appliance.core.sound import BLOCK_SECONDS, blocks
 from appliance.engines.overlap import Hypothesis
 from appliance.session.dispatch import Dispatch
@@ -145,14 +146,14 @@ class Transcriber:
         if self.verdict is Verdict.BYSTANDER:
             self.background.talk(segment.level_db, main_bearing(segment.bearings))
             self.users = self.users.ignore(segment.reading.text)
-        self._ports.note(
-            "dismissed",
-            segment.reading.text,
-            verdict=segment.verdict(self.history.now).name.lower(),
+        dismissed = SoundDismissed(
+            words=segment.reading.text,
+            verdict=segment.verdict(self.history.now).value,
             over=utterance.over.value,
             seconds=utterance.seconds,
             **segment.evidence(),
         )
+        self._ports.emit(dismissed)
         self.forget()
         return utterance
 
@@ -211,9 +212,9 @@ class Transcriber:
         if whole:
             segment.pitches = pitches(self.history.sound(segment.onset - 5, segment.last_voice))
             segment.final = self._judge(utterance, segment, ended=True)
-        verdict = (segment.final or segment.early).name.lower()
-        self._ports.note(
-            "reading", reading.text, whole=whole, verdict=verdict, **segment.evidence()
+        verdict = segment.final or segment.early
+        self._ports.emit(
+            SoundTranscribed(whole, verdict.value, words=reading.text, **segment.evidence())
         )
 
     def _judge(self, utterance: Utterance, segment: Segment, ended: bool) -> Verdict:

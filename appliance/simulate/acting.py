@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from appliance.core.events import FloorChanged, ReplyEnded, TurnEnded
 from appliance.core.sound import BLOCK, RATE, Samples, amplitude, silence
 from appliance.core.sound_files import read_recording
 from appliance.language.en.wordlists import plain
 from appliance.session.jobs import Engine
-from appliance.session.ports import Note
 from appliance.settings import Settings
 from appliance.simulate.cores import Pace
 from appliance.simulate.room import ROOMS, Room, convolve, impulse_response
@@ -67,7 +67,7 @@ def perform(
     for number, act in enumerate(acted, 1):
         later = (other.start for other in acted[number:] if other.step.when != "next")
         until = next(later, sim.now)
-        failures += [f"step {number}: {fault}" for fault in _check(act, until, sim.notes)]
+        failures += [f"step {number}: {fault}" for fault in _check(act, until, sim)]
     if scene.committed is not None and not _holds(sim.runner.committed, scene.committed):
         failures.append(f"committed {sim.runner.committed}, not {list(scene.committed)}")
     return Performance(sim, acted, failures)
@@ -123,28 +123,26 @@ def _act(sim: Simulation, step: Step) -> Acted:
     return Acted(step, start, sim.now)
 
 
-def _check(act: Acted, until: float, notes: list[Note]) -> list[str]:
-    during = [note for note in notes if act.start <= note.time <= until]
-    turns = [note for note in during if note.kind == "turn"]
+def _check(act: Acted, until: float, sim: Simulation) -> list[str]:
+    turns = [turn for turn in sim.emitted(TurnEnded, act.start) if turn.time <= until]
     step, faults = act.step, []
-    if step.expect and (outcome := _outcome(act, during, notes)) != step.expect:
+    if step.expect and (outcome := _outcome(act, until, sim.emitted(FloorChanged))) != step.expect:
         faults.append(f"expected {step.expect!r}, got {outcome!r}")
     if step.heard and not (turns and _says(turns[-1].words, step.heard)):
         faults.append(f"heard {[turn.words for turn in turns]}, not {step.heard!r}")
     if step.reply:
-        since = turns[-1].time if turns else act.start
-        replies = [note for note in notes if note.kind == "reply" and note.time >= since]
-        answer = [note for note in replies if note.time <= until] or replies[:1]
-        played = " ".join(note.words for note in answer)
+        replies = sim.emitted(ReplyEnded, turns[-1].time if turns else act.start)
+        answer = [reply for reply in replies if reply.time <= until] or replies[:1]
+        played = " ".join(reply.words for reply in answer)
         if not _says(played, step.reply):
             faults.append(f"replied {played!r}, not {step.reply!r}")
     return faults
 
 
-def _outcome(act: Acted, during: list[Note], notes: list[Note]) -> Outcome | str:
-    before = [note for note in notes if note.kind == "floor" and note.time < act.start]
-    was_speaking = before[-1].facts["state"] in ("speaking", "yielding")
-    cues = [note.facts["cue"] for note in during if note.kind == "floor"]
+def _outcome(act: Acted, until: float, floors: list[FloorChanged]) -> Outcome | str:
+    before = [floor.state for floor in floors if floor.time < act.start]
+    was_speaking = before[-1] in ("speaking", "yielding")
+    cues = [floor.cue for floor in floors if act.start <= floor.time <= until]
     cut = any(cue in ("interruption", "same turn goes on", "button or phrase") for cue in cues)
     # A turn that the user went on with, and that was taken back, does not count as answered.
     answers = cues.count("turn over") - cues.count("same turn goes on") * (not was_speaking)

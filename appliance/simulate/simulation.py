@@ -12,13 +12,14 @@ from appliance.actions import ActionRunner
 from appliance.audio.capture import Capture
 from appliance.audio.core import AudioCore, Command
 from appliance.audio.messages import AudioChunk, Frame
+from appliance.core.events import Event
 from appliance.core.sound import BLOCK, BLOCK_SECONDS, Samples, blocks
 from appliance.dialogue.loading.opening import open_dialogue
 from appliance.dialogue.protocol import Effect, Input
 from appliance.journal.writer import Journal
 from appliance.models import locate
 from appliance.session.jobs import Engine
-from appliance.session.ports import Note, Ports
+from appliance.session.ports import Ports
 from appliance.session.session import Session
 from appliance.settings import Settings
 from appliance.simulate.cores import Pace, SimulatedCores
@@ -26,6 +27,7 @@ from appliance.simulate.room import Room
 from appliance.turns.floor import FloorState
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Event)
 
 
 def _taking_from(queue: deque[T]) -> Callable[[], T | None]:
@@ -47,14 +49,14 @@ class Simulation:
         pace: Pace = Pace(),  # noqa: B008 (it is frozen)
         latency_ms: tuple[int, int] = (20, 30),  # of the device: in, out
         started: datetime | None = None,
-        observe: Callable[[Note], object] | None = None,  # in place of `notes`, for long runs
+        observe: Callable[[Event], object] | None = None,  # in place of `notes`, for long runs
         keep_sound: Callable[[Frame], object] = lambda _: None,
         journal: Path | None = None,  # a folder in which to keep one
     ) -> None:
         self.room = room
         self.now, self._steps = 0.0, 0
         self._latency = sum(latency_ms) / 1000
-        self.notes: list[Note] = []
+        self.notes: list[Event] = []  # every event so far
         self.loudspeaker: list[Samples] = []
         self.microphone: list[Samples] = []
         self.added_sound: deque[Samples] = deque()  # blocks mixed straight into the microphone
@@ -115,8 +117,8 @@ class Simulation:
             self._events or self.session.idle_tasks.events
         )
 
-    def noted(self, kind: str, since: float = 0.0) -> list[Note]:
-        return [note for note in self.notes if note.kind == kind and note.time >= since]
+    def emitted(self, kind: type[E], since: float = 0.0) -> list[E]:
+        return [event for event in self.notes if isinstance(event, kind) and event.time >= since]
 
     def run(self, seconds: float) -> None:
         for _ in range(blocks(seconds)):

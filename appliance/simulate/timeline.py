@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 
+from appliance.core.events import Event, FloorChanged, ReplyEnded
 from appliance.core.sound import BLOCK_SECONDS, Samples
 from appliance.journal import timeline
 from appliance.journal.timeline import Label
-from appliance.session.ports import Note
 from appliance.simulate.acting import Acted, Performance
+from appliance.simulate.transcript import as_played
 
 
 def draw_timeline(performance: Performance, path: Path) -> None:
@@ -21,7 +22,7 @@ def draw_timeline(performance: Performance, path: Path) -> None:
         _draw_sound(axes, sim.loudspeaker, timeline.LOUDSPEAKER, timeline.FLOOR_COLOURS["speaking"])
 
     start = max(0.0, performance.acted[0].start - 0.5) if performance.acted else 0.0
-    floor = [(note.time, note.facts["state"]) for note in sim.noted("floor")]
+    floor = [(change.time, change.state) for change in sim.emitted(FloorChanged)]
     heard, said = list(map(_step, performance.acted)), list(_replies(sim.notes))
     timeline.draw(timeline.Timeline(start, sim.now, floor, heard, said, draw_tracks), path)
 
@@ -39,11 +40,11 @@ def _step(act: Acted) -> Label:
     return Label(act.start, act.end, text)
 
 
-def _replies(notes: Iterable[Note]) -> Iterator[Label]:
+def _replies(events: Iterable[Event]) -> Iterator[Label]:
     began = 0.0
-    for note in notes:
-        if note.kind == "floor" and note.facts["state"] == "thinking":
-            began = note.time
-        elif note.kind == "reply":
-            ending = f" — [cut: {note.facts['cut']}]" if note.facts["cut"] else ""
-            yield Label(began, note.time, note.words + ending)
+    for event in events:
+        match event:
+            case FloorChanged(state="thinking"):
+                began = event.time
+            case ReplyEnded():
+                yield Label(began, event.time, as_played(event))

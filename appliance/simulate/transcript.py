@@ -2,20 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 
-from appliance.session.ports import Note
+from appliance.core.events import Event, Fault, ReplyEnded, SoundDismissed, TurnEnded
 
 
-def transcript(notes: Iterable[Note]) -> Iterator[str]:
-    for note in notes:
-        if note.kind == "turn":
-            line = f"visitor    {note.words}"
-        elif note.kind == "reply":
-            cut = note.facts["cut"]
-            line = f"appliance  {note.words}" + (f" — [cut: {cut}]" if cut else "")
-        elif note.kind == "dismissed":
-            line = f"           [let pass: {note.facts['verdict']}]"
-        elif note.kind == "fault":
-            line = f"           [fault: {note.facts['cause']}]"
-        else:
-            continue
-        yield f"{note.time:6.1f} s  " + "".join(filter(str.isprintable, line))
+def transcript(events: Iterable[Event]) -> Iterator[str]:
+    for event in events:
+        match event:
+            case TurnEnded():
+                line = f"visitor    {event.words}"
+            case ReplyEnded():
+                line = f"appliance  {as_played(event)}"
+            case SoundDismissed():
+                line = f"           [let pass: {event.verdict}]"
+            case Fault():
+                line = f"           [fault: {event.cause}]"
+            case _:
+                continue
+        yield f"{event.time:6.1f} s  " + "".join(filter(str.isprintable, line))
+
+
+def as_played(reply: ReplyEnded) -> str:
+    return reply.words + (f" — [cut: {reply.cut}]" if reply.cut else "")

@@ -1,7 +1,7 @@
 """What a sound was, judged from its reading and its context."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 
 from rapidfuzz import fuzz
 
@@ -35,14 +35,14 @@ CLEAR_WORD = 0.4
 
 
 class Verdict(Enum):
-    UNDECIDED = auto()
-    STOP = auto()
-    BACKCHANNEL = auto()
-    WORDS = auto()  # the user said something that takes the floor
-    MUMBLE = auto()  # surely the user's voice, but no words
-    NOISE = auto()
-    BYSTANDER = auto()
-    ECHO = auto()
+    UNDECIDED = "undecided"
+    STOP = "stop"
+    BACKCHANNEL = "backchannel"
+    WORDS = "words"  # the user said something that takes the floor
+    MUMBLE = "mumble"  # surely the user's voice, but no words
+    NOISE = "noise"
+    BYSTANDER = "bystander"
+    ECHO = "echo"
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,9 @@ def type_visits(folder: Path) -> None:
     typist, costs = Typist(settings, open_dialogue(settings)), []
     journal = Journal.simulated(settings, folder, lambda: typist.now)
 
-    def observe(note):
+    def observe(event):
         began = time.thread_time()
-        journal.observe(note)
+        journal.observe(event)
         costs.append(time.thread_time() - began)
 
     typist.observe = observe
@@ -60,7 +60,7 @@ def type_visits(folder: Path) -> None:
         typist.leave()
     journal.close()
     typist.runner.close()
-    print(f"a note costs the main loop {1e6 * sum(costs) / len(costs):.0f} us")
+    print(f"an event costs the main loop {1e6 * sum(costs) / len(costs):.0f} us")
 
 
 def multiply(path: Path, turns: int) -> None:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Kills the dialogue, clerk and journal with SIGKILL at random moments, while they take bookings.
+"""Kills the dialogue, action runner and journal with SIGKILL at random, as they take bookings.
 
 After each kill both files must be sound, and hold every booking of which a visitor was told.
 """
@@ -15,6 +15,7 @@ import time
 import tomllib
 from pathlib import Path
 
+from appliance.core import events
 from appliance.dialogue.loading.opening import open_dialogue
 from appliance.journal.reading import reader
 from appliance.journal.writer import Journal
@@ -32,10 +33,10 @@ def take_bookings(settings, dialogue, told: int) -> None:
     typist = Typist(settings, dialogue, rehearse=False)
     journal = Journal(settings)
 
-    def observe(note):
-        if note.kind == "tool" and note.facts["state"] == "done":
-            os.write(told, f"{note.facts['id']}\n".encode())
-        journal.observe(note)
+    def observe(event):
+        if isinstance(event, events.ToolChanged) and event.state == "done":
+            os.write(told, f"{event.id}\n".encode())
+        journal.observe(event)
 
     typist.observe = observe
     while True:

@@ -7,7 +7,7 @@ import random
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 
 import click
@@ -16,9 +16,10 @@ import psutil
 
 from appliance.audio.chime import start_sound
 from appliance.audio.echo.delay import EchoTracker
-from appliance.audio.io.health import Absent, Health, Opened
+from appliance.audio.io.health import Absent
 from appliance.audio.messages import AudioChunk, Flush
 from appliance.cli.options import settings_option
+from appliance.core import events
 from appliance.core.sound import RATE, Samples, amplitude
 from appliance.engines.llm import Message
 from appliance.service.child import Death
@@ -36,7 +37,6 @@ from appliance.session.jobs import (
     Transcribe,
 )
 from appliance.session.latency import gaps_by_stage
-from appliance.session.ports import Note
 from appliance.settings import Settings
 from appliance.settings.voice import VoiceSettings
 from appliance.simulate.sound_server import SoundServer, sound_server
@@ -66,7 +66,7 @@ def spread(milliseconds: Sequence[float]) -> str:
     return f"median {median:.0f} ms, 90th percentile {high:.0f} ms (n={len(milliseconds)})"
 
 
-def show_callbacks(reports: Sequence[Health]) -> None:
+def show_callbacks(reports: Sequence[events.AudioHealth]) -> None:
     taken = 1000 * np.concatenate([report.seconds for report in reports])
     high = np.percentile(taken, 99)
     show("callback", f"mean {taken.mean():.2f} ms, 99th {high:.2f} ms, max {taken.max():.2f} ms")
@@ -84,12 +84,12 @@ def fail(death: Death) -> None:
 
 
 class Load:
-    """Both children without a conductor: every engine is kept busy, and playback is cut often."""
+    """Both children without a session: every engine is kept busy, and playback is cut often."""
 
     def __init__(self, settings: Settings, room: SoundServer, request: Samples) -> None:
         self.audio = Supervisor(AudioLink, settings, fail)
         self.worker = Supervisor(WorkerLink, settings, fail)
-        self.reports: list[Absent | Opened | Health] = []
+        self.reports: list[Absent | events.DevicesOpened | events.AudioHealth] = []
         self._room, self._echo, self._take = room, EchoTracker(), 0
         self._jobs: dict[Engine, Job] = {
             Engine.RECOGNIZER: Transcribe(request, "", ()),
@@ -160,50 +160,52 @@ def under_load(settings: Settings, room: SoundServer, requests: list[Samples], s
         load.worker.close()
     visitor.join()
     print(f"While the worker uses {cores:.2f} of {os.cpu_count()} cores")
-    show("devices", " ".join(f"{k}={v}" for k, v in load.reports[0]._asdict().items()))
+    show("devices", " ".join(f"{k}={v}" for k, v in load.reports[0].as_dict().items()))
     show("decision to silence at the sink", spread(silences))
-    show_callbacks([report for report in load.reports[skipped:] if isinstance(report, Health)])
+    show_callbacks(
+        [report for report in load.reports[skipped:] if isinstance(report, events.AudioHealth)]
+    )
 
 
 def in_conversation(settings: Settings, room: SoundServer, requests: list[Samples]) -> None:
-    notes: list[Note] = []
-    service = Service(settings, notes.append)
+    emitted: list[events.Event] = []
+    service = Service(settings, emitted.append)
     main = threading.Thread(target=service.run)
 
-    def await_note(wanted: Callable[[Note], bool], start: int) -> None:
+    def await_event(wanted: type[events.Event], start: int) -> None:
         deadline = time.monotonic() + 120
-        while not any(map(wanted, notes[start:])):
+        while not any(isinstance(event, wanted) for event in emitted[start:]):
             if not main.is_alive() or time.monotonic() > deadline:
                 raise SystemExit("the appliance did not answer")
             time.sleep(0.2)
 
     main.start()
     try:
-        await_note(lambda note: note.kind == "listening", 0)
+        await_event(events.ServiceReady, 0)
         for request in requests:
             time.sleep(1)
-            start = len(notes)
+            start = len(emitted)
             room.say(request)
-            await_note(lambda note: note.kind == "reply", start)
+            await_event(events.ReplyEnded, start)
         print("From the end of the visitor's voice, as the main process sees it, until")
-        turns = list(gaps_by_stage(notes))
+        turns = list(gaps_by_stage(emitted))
         for stage in dict.fromkeys(stage for turn in turns for stage in turn):
             show(stage, spread([turn[stage] for turn in turns if stage in turn]))
         time.sleep(3)
-        while_idle(notes)
+        while_idle(emitted)
     finally:
         service.stop()
         main.join()
 
 
-def while_idle(notes: list[Note], seconds: float = 8) -> None:
+def while_idle(emitted: list[events.Event], seconds: float = 8) -> None:
     """Main is this process, so its figures include the benchmark's own."""
     processes = {"main": psutil.Process()}
     for child in processes["main"].children():
         for link in (AudioLink, WorkerLink):
             if link.module in child.cmdline():
                 processes[link.name] = child
-    before, start = {name: cpu_seconds(p) for name, p in processes.items()}, len(notes)
+    before, start = {name: cpu_seconds(p) for name, p in processes.items()}, len(emitted)
     time.sleep(seconds)
     cpu = {name: 100 * (cpu_seconds(p) - before[name]) / seconds for name, p in processes.items()}
     memory = {name: p.memory_full_info().pss / 1e6 for name, p in processes.items()}
@@ -211,7 +213,7 @@ def while_idle(notes: list[Note], seconds: float = 8) -> None:
     for title, parts, digits in (("% of one core", cpu, 1), ("memory (PSS), MB", memory, 0)):
         detail = ", ".join(f"{name} {value:.{digits}f}" for name, value in parts.items())
         show(title, f"{sum(parts.values()):.{digits}f} ({detail})")
-    show_callbacks([Health(**n.facts) for n in notes[start:] if n.kind == "audio health"])
+    show_callbacks([event for event in emitted[start:] if isinstance(event, events.AudioHealth)])
 
 
 @click.command(help=__doc__)

@@ -21,6 +21,7 @@ from collections.abc import Callable, Iterator
 from statistics import median
 from unittest import mock
 
+from appliance.core import events
 from appliance.core.sound import RATE, Samples
 from appliance.language.en.wordlists import plain
 from appliance.settings import Settings
@@ -104,7 +105,7 @@ class Trial:
             line = self._answer()
 
     def outcome(self) -> dict[str, bool]:
-        replies = [note.words for note in self.sim.noted("reply", self.left_at)]
+        replies = [event.words for event in self.sim.emitted(events.ReplyEnded, self.left_at)]
         named = set(plain(self.details["name"]).split()) & set(plain(" ".join(replies)).split())
         phoned = was_read_back(self.settings, {"phone": self.details["phone"]}, replies)
         theirs = [bool(self.details.items() & done.items()) for done in self.sim.runner.committed]
@@ -115,7 +116,7 @@ class Trial:
         self.sim.run(len(sound) / RATE + 0.5)
 
     def _answer(self) -> str:
-        reply = next((note.words for note in reversed(self.sim.noted("reply"))), "")
+        reply = next((event.words for event in reversed(self.sim.emitted(events.ReplyEnded))), "")
         if reply.endswith("correct?"):
             return "Yes, please."
         asked = next((slot for word, slot in ASKED.items() if word in reply.lower()), None)

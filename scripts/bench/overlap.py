@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from appliance.cli.chat.recorded_turn import read_turn
+from appliance.core import events
 from appliance.core.sound import BLOCK, RATE, Samples, amplitude, blocks, silence
 from appliance.engines.overlap import OverlapScorer
 from appliance.engines.overlap.opening import open_scorer
@@ -97,7 +98,7 @@ def trial(sim: Simulation, kind: str, clip: Clip | None, db: float, scorer: Over
         onset += round((clip.start - lead) * RATE / BLOCK)
         sim.run(clip.end - lead + 0.9)
         sim.run_until(lambda: sim.state in (FloorState.SPEAKING, FloorState.IDLE), 10)
-    cut = [note for note in sim.noted("reply", began) if note.facts["cut"]]
+    cut = [event for event in sim.emitted(events.ReplyEnded, began) if event.cut]
     if kind not in STOPS:
         sim.run(2.2 if kind == "bystander" else 0.2)  # a background is forgotten after 2 s
     level = levels(sim.loudspeaker[onset:])

@@ -17,6 +17,7 @@ import click
 import numpy as np
 import psutil
 
+from appliance.core import events
 from appliance.core.paths import data_folder
 from appliance.core.sound import RATE
 from appliance.session.latency import gaps_by_stage
@@ -106,15 +107,14 @@ def simulated(turns: int) -> None:
     with scratch_data():
         engines, room, table = open_engines(settings), Room(ROOMS["desk"]), Table("minute")
         with Simulation(settings, engines, room, journal=data_folder()) as sim:
-            notes = sim.notes
             rows = iter(range(turns // 10, 2 * turns + 1, turns // 10))
             next_row = next(rows)
             for line in itertools.cycle(SHORT_VISIT):
                 act_out(sim, line)
-                table.latencies += [gaps["playing"] for gaps in gaps_by_stage(notes)]
-                table.turns += sum(note.kind == "turn" for note in notes)
-                table.cut += sum(n.kind == "reply" and bool(n.facts["cut"]) for n in notes)
-                for kept in (notes, sim.microphone, sim.loudspeaker):
+                table.latencies += [gaps["playing"] for gaps in gaps_by_stage(sim.notes)]
+                table.turns += len(sim.emitted(events.TurnEnded))
+                table.cut += sum(bool(reply.cut) for reply in sim.emitted(events.ReplyEnded))
+                for kept in (sim.notes, sim.microphone, sim.loudspeaker):
                     kept.clear()
                 if table.turns >= next_row:
                     table.show(round(sim.now / 60), [psutil.Process()])

@@ -19,6 +19,7 @@ from datetime import date, datetime, timedelta
 import jellyfish
 from num2words import num2words
 
+from appliance.core import events
 from appliance.core.sound import RATE
 from appliance.language.en.slots.limits import spoken as in_words
 from appliance.settings import Settings
@@ -103,7 +104,7 @@ class Visitor:
 
     @property
     def replies(self) -> list[str]:
-        return [note.words for note in self.sim.notes if note.kind == "reply"]
+        return [event.words for event in self.sim.emitted(events.ReplyEnded)]
 
     def book(self, wanted: dict[str, object]) -> None:
         slip = self.chance.choice(["day", "time", "people"])

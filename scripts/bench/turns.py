@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from appliance.core import events
 from appliance.core.sound import BLOCK, RATE, amplitude, blocks, silence
 from appliance.session.latency import gaps_by_stage
 from appliance.settings import Settings
@@ -52,7 +53,7 @@ def sources(corpus: Corpus) -> dict[str, Iterator[Clip]]:
 
 
 def trial(sim: Simulation, kind: str, clip: Clip, db: float) -> dict:
-    began, origin, first_note = sim.now, len(sim.loudspeaker), len(sim.notes)
+    began, origin, first_event = sim.now, len(sim.loudspeaker), len(sim.notes)
     sim.room.say(clip.audio, db, far=kind == "distant")
     sim.run(clip.end + 0.3)
     sim.run_until(lambda: sim.state in (FloorState.SPEAKING, FloorState.IDLE), 15)
@@ -64,14 +65,14 @@ def trial(sim: Simulation, kind: str, clip: Clip, db: float) -> dict:
     if not len(sounding):
         return {"outcome": "unanswered"}
     if sounding[0] >= end:
-        stages = next(gaps_by_stage(sim.notes[first_note:]), {})
+        stages = next(gaps_by_stage(sim.notes[first_event:]), {})
         return {"outcome": "answered", "gap_ms": (sounding[0] - end) * 10, "stages": stages}
     user = levels(clip.audio[: len(clip.audio) // BLOCK * BLOCK].reshape(-1, BLOCK))
     talking = np.flatnonzero(user > user.max() * amplitude(-25))
     return {
         "outcome": "cut-in",
         "talked_over_ms": (level[talking] > LOUD).sum() * 10,
-        "joined": len(sim.noted("reply", began)) == 1,
+        "joined": len(sim.emitted(events.ReplyEnded, began)) == 1,
     }
 
 

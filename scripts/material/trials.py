@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from appliance.core.events import Event
 from appliance.core.sound import RATE, Samples
 from appliance.core.sound_files import read_recording
 from appliance.simulate.room import ROOMS, Room
@@ -104,7 +105,6 @@ def spread(values: list[float]) -> str:
 
 def explain(sim: Simulation, since: float, heading: str) -> None:
     print(f"--- {heading}")
-    for note in sim.notes:
-        if note.time >= since:
-            facts = " ".join(f"{key}={value}" for key, value in note.facts.items())
-            print(f"  {note.time - since:5.2f} {note.kind} {facts} {note.words[-70:]!r}")
+    for event in sim.emitted(Event, since):
+        fields = " ".join(f"{key}={value!r}" for key, value in event.as_dict(words=True).items())
+        print(f"  {event.time - since:5.2f} {event.kind} {fields}")

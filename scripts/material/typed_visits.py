@@ -1,15 +1,17 @@
-"""Visits with no sound: the real dialogue and clerk, with the floor's notes made up around them."""
+"""Visits with no sound: the real dialogue and action runner, with the floor's events made up."""
 
 from collections import deque
 from collections.abc import Callable
 from datetime import datetime
 
 from appliance.actions import ActionRunner
+from appliance.core import events
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.protocol import Left, Played, Say, Turn
 from appliance.session.conversation import Conversation
-from appliance.session.ports import Note, Ports
+from appliance.session.ports import Ports
 from appliance.settings import Settings
+from scripts.material.made_events import made
 
 AGENT = """
 [[answer]]
@@ -35,18 +37,18 @@ class Typist:
 
     def __init__(self, settings: Settings, dialogue: Dialogue, rehearse: bool = True) -> None:
         self.now = 0.0
-        self.observe: Callable[[Note], object] = print
+        self.observe: Callable[[events.Event], object] = print
         self._events = deque()
         self.runner = ActionRunner(settings, self._events.append, rehearse)
         ports = Ports(
             *[print] * 3,
             self.runner.carry_out,
-            lambda note: self.observe(note),
+            lambda event: self.observe(event),
             lambda: self.now,
             datetime.now,
         )
-        self.conversation = Conversation(dialogue, ports, lambda: self.note("visit ended"))
-        self.note = self.conversation.ports.note
+        self.conversation = Conversation(dialogue, ports, lambda: self.emit(events.VisitClosed()))
+        self.emit = self.conversation.ports.emit
         self._replies, self._playing = 0, None
 
     def say(self, *turns: str, cut_after: int | None = None) -> str:
@@ -55,12 +57,12 @@ class Typist:
             self.say(text)
         self._hear(text := turns[-1])
         step = self.conversation.attempt(Turn(text, datetime.now()))
-        self.note("draft")
+        self.emit(events.ReplyDrafted())
         self.now += 0.2
-        self.note("floor", state="thinking", cue="turn over")
-        facts = {"seconds": 0.3 * len(text.split()), "silence": 0.2, "wait": 0.24, "pause": 0.0}
-        facts |= {"verdict": "words", "over": "silence", "request": "dialogue", "joined": False}
-        self.note("turn", text, level_db=-36.0, confidence=1.0, **facts)
+        self.emit(events.FloorChanged("thinking", "turn over"))
+        times = {"seconds": 0.3 * len(text.split()), "silence": 0.2, "wait": 0.24}
+        heard = {"words": text, "verdict": "words", "level_db": -36.0, "confidence": 1.0}
+        self.emit(made(events.TurnEnded, **times, **heard))
         self.conversation.adopt(step)
         self.runner.settle()
         while self._events:
@@ -68,14 +70,14 @@ class Typist:
         waiting = self.conversation.announcements
         speech = step.speech or (waiting.popleft() if waiting else None)
         if not isinstance(speech, Say):
-            self.note("floor", state="idle", cue="reply over")
+            self.emit(events.FloorChanged("idle", "reply over"))
             return ""
         self._play(speech.text.split(), cut_after)
         return speech.text
 
     def ignore(self, text: str, verdict: str = "bystander") -> None:
         self.now += 2
-        self.note("dismissed", text, verdict=verdict, over="silence", seconds=1.0, **_EVIDENCE)
+        self.emit(events.SoundDismissed(verdict, "silence", seconds=1.0, words=text, **_EVIDENCE))
 
     def leave(self) -> None:
         self.conversation.tell(Left(datetime.now()))
@@ -87,36 +89,32 @@ class Typist:
         onset = self.now
         for count in range(1, len(words) + 1):
             self.now += 0.3
-            self.note("reading", " ".join(words[:count]), whole=False, verdict="words")
+            so_far = " ".join(words[:count])
+            self.emit(events.SoundTranscribed(False, "words", words=so_far, **_EVIDENCE))
         if self._playing is None:
-            self.note("floor", state="listening", cue="voice")
+            self.emit(events.FloorChanged("listening", "voice"))
             return
-        self.note("floor", state="listening", cue="interruption")
-        facts = {
-            "onset": onset,
-            "outcome": "cut",
-            "yield_ms": 130,
-            "silent_ms": 250,
-            "held_ms": 400,
-        }
-        self.note("overlap", text, verdict="words", over="reply", seconds=0.6, **facts, **_EVIDENCE)
+        self.emit(events.FloorChanged("listening", "interruption"))
+        times = {"yield_ms": 130, "silent_ms": 250, "held_ms": 400, "seconds": 0.6}
+        heard = {"words": text, "verdict": "words", "over": "reply", **_EVIDENCE}
+        self.emit(events.OverlapJudged(onset, "cut", self._replies, **times, **heard))
         self._end_reply("interruption")
 
     def _play(self, words: list[str], cut_after: int | None) -> None:
         self._replies += 1
-        self.note("saying", " ".join(words), number=self._replies, source="dialogue")
-        self.note("floor", state="speaking", cue="first sound")
+        self.emit(events.ReplyStarted(self._replies, "dialogue", " ".join(words)))
+        self.emit(events.FloorChanged("speaking", "first sound"))
         for index, word in enumerate(words[:cut_after]):
-            self.note("word", word, number=self._replies, index=index)
+            self.emit(events.WordStarted(self._replies, index, word))
             self.now += 0.3
         self._playing = (words[:cut_after], words[len(words[:cut_after]) :])
         if cut_after is None:
-            self.note("floor", state="idle", cue="reply over")
+            self.emit(events.FloorChanged("idle", "reply over"))
             self._end_reply(None)
 
     def _end_reply(self, cut: str | None) -> None:
         (heard, unheard), self._playing = self._playing, None
-        seconds = {"seconds": 0.3 * len(heard), "of_seconds": 0.3 * len(heard + unheard)}
+        seconds = (0.3 * len(heard), 0.3 * len(heard + unheard))
         texts, number = (" ".join(heard), " ".join(unheard)), self._replies
-        self.note("reply", *texts, number=number, cut=cut, source="dialogue", **seconds)
+        self.emit(events.ReplyEnded(number, cut, *seconds, "dialogue", *texts))
         self.conversation.tell(Played(number, *texts, datetime.now(), cut))

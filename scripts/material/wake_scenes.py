@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from appliance.core import events
 from appliance.core.sound import RATE, Samples
 from appliance.fitting import variety
 from appliance.language.en.wordlists import plain
@@ -41,12 +42,14 @@ def simulate(corpus: Corpus, trials: int, slowdown: float, misses: bool) -> None
                 pause = np.zeros(2 * RATE * waits, np.float32)
                 _say(sim, np.concatenate([phrase, pause, voices.said(request, voice)]))
             woken = [
-                note for note in sim.noted("attention") if note.facts["cause"] == "wake phrase"
+                event
+                for event in sim.emitted(events.AttentionChanged)
+                if event.cause == "wake phrase"
             ]
-            turns = [plain(note.words).split() for note in sim.noted("turn")]
+            turns = [plain(event.words).split() for event in sim.emitted(events.TurnEnded)]
             right = len(turns) == 1 and Levenshtein.distance(turns[0], plain(request).split()) <= 1
             counts.update(woken=bool(woken), answered=bool(turns), right=right)
-            delays += [1000 * (note.time - ended) for note in woken[:1]]
+            delays += [1000 * (event.time - ended) for event in woken[:1]]
             if misses and not right:
                 explain(sim, began, f"{room}, {voice}: {said}{' ...' * waits} {request}")
         print(
@@ -66,4 +69,4 @@ def _say(sim: Simulation, sound: Samples) -> None:
     began = sim.now
     sim.room.say(sound)
     sim.run(len(sound) / RATE + 0.3)
-    sim.run_until(lambda: sim.noted("turn", began), 5)
+    sim.run_until(lambda: sim.emitted(events.TurnEnded, began), 5)

@@ -7,11 +7,11 @@ import pytest
 from click.testing import CliRunner
 
 from appliance.cli import main
+from appliance.core import events
 from appliance.core.paths import data_folder
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.loading.library import Library
 from appliance.journal.scheduler import Clock, Scheduler
-from appliance.session.ports import Note
 from appliance.settings import Settings
 from scripts.material.typed_visits import AGENT, Typist
 
@@ -34,13 +34,13 @@ class Desk(Typist):
         super().__init__(self.settings, dialogue, rehearse=False)
         self.offset, self.trusted = time.time() - days_ago * 86_400, trusted
         clock = Clock(lambda: self.now, lambda: self.offset, lambda: self.trusted)
-        self.scheduler, self.notes = Scheduler(self.settings, data_folder(), clock), []
+        self.scheduler, self.events = Scheduler(self.settings, data_folder(), clock), []
         self.observe = self._observe
-        self._observe(Note(0.0, "started"))
+        self._observe(events.JournalOpened())
 
-    def _observe(self, note):
-        self.notes.append(note)
-        self.scheduler.take(note, None)
+    def _observe(self, event):
+        self.events.append(event)
+        self.scheduler.take(event, None)
 
     def visit(self, *turns):
         self.say(*turns)

@@ -1,10 +1,11 @@
 import numpy as np
 
 from appliance.audio.messages import CapturedBlock, Frame, Hold
+from appliance.core import events
 from appliance.core.sound import BLOCK
 from appliance.journal.audio_tap import AudioTap
-from appliance.session.ports import Note
 from appliance.settings import Settings
+from scripts.material.made_events import made
 
 AUDIO = Settings(journal={"audio": True})
 QUIET, SPEECH = [-70] * 100, [-30, -35, -42, -33] * 25
@@ -15,7 +16,7 @@ class Listener:
         self.tap, self.now = AudioTap(settings), 0.0
 
     def hear(self, levels, speaking=False, voice=False):
-        sound, notes = np.ones(BLOCK, np.float32), []
+        sound, noticed = np.ones(BLOCK, np.float32), []
         for level in levels:
             self.now += 0.01
             frame = Frame(
@@ -29,13 +30,13 @@ class Listener:
                 Hold.NONE,
                 0,
             )
-            notes.append(self.tap.hear(frame, self.now))
-        return [note.facts.get("verdict") for note in notes if note]
+            noticed.append(self.tap.hear(frame, self.now))
+        return [event.verdict for event in noticed if isinstance(event, events.SoundMissed)]
 
-    def turn(self, **facts):
+    def turn(self, secret=False):
         self.hear(SPEECH, True, True)
-        facts |= {"seconds": 1.0, "silence": 0.0, "level_db": -33}
-        return self.tap.observe(Note(self.now, "turn", facts))
+        turn = made(events.TurnEnded, seconds=1.0, level_db=-33, time=self.now, secret=secret)
+        return self.tap.observe(turn)
 
 
 def test_it_notices_speech_that_was_passed_over_but_not_a_fan():
@@ -57,7 +58,6 @@ def test_no_clip_holds_any_of_a_secret():
     secret_ended = room.now
     room.hear(QUIET[:10])
     assert room.turn().time >= secret_ended - 0.001
-    room.tap.observe(
-        Note(room.now + 0.5, "reading", {"secret": True})
-    )  # of a piece that is dropped
+    never_a_turn = made(events.SoundTranscribed, time=room.now + 0.5, secret=True)
+    room.tap.observe(never_a_turn)
     assert room.turn() is None

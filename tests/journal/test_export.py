@@ -1,3 +1,4 @@
+from appliance.core import events
 from appliance.core.paths import data_folder
 from appliance.settings import Settings
 from appliance.settings.load import load_table
@@ -22,8 +23,8 @@ def test_a_visitor_who_was_never_heard_becomes_a_test_of_the_cure(stage, applian
 
     assert replay(DEAF).failures
     cured = replay(AGENT)
-    (turn,) = cured.simulation.noted("turn")
+    (turn,) = cured.simulation.emitted(events.TurnEnded)
     assert not cured.failures and "toilets" in turn.words
-    assert abs(turn.facts["level_db"] - (-36 - 8)) < 2
+    assert abs(turn.level_db - (-36 - 8)) < 2
     (config := tmp_path / "agent.toml").write_text("[agent]")
     assert "give another name" in appliance("logs", 1, "--export", config, status=1)

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from appliance.cli.logs.views import Follower
+from appliance.core import events
 from appliance.core.terminal import moment
 from scripts.material.typed_visits import BOOKING
 
@@ -54,7 +55,7 @@ def test_a_visit_gives_the_reason_for_each_stop_and_silence(day, appliance):
 
 def test_a_time_with_no_visit_shows_why_it_could_not_answer(open_desk, appliance):
     desk = open_desk(days_ago=1)
-    desk.note("mute", muted=True)
+    desk.emit(events.MuteChanged(muted=True))
     desk.flush()
     assert "Muted; still so then No visits match" in appliance("logs", "--since", "1h")
 
@@ -68,11 +69,11 @@ def test_a_goodbye_stays_with_its_visit_and_the_next_voice_does_not(desk, applia
 
 def test_what_befalls_the_appliance_is_told_within_the_visit(desk, appliance):
     desk.say(PARK)
-    desk.note("reload", taken=["voice.rate"], waiting=[], restart=[])
-    desk.note("reload", error="line 3 is wrong")
-    desk.note("xrun", count=2, gap_ms=40)
-    desk.note("late audio", ms=90)
-    desk.note("clock jumped", seconds=-120)
+    desk.emit(events.Reloaded(taken=["voice.rate"], waiting=[], restart=[]))
+    desk.emit(events.ReloadRefused(error="line 3 is wrong"))
+    desk.emit(events.Xrun(count=2, gap_ms=40))
+    desk.emit(events.AudioLate(ms=90))
+    desk.emit(events.ClockJumped(seconds=-120))
     desk.flush()
     told = appliance("logs", 1)
     for part in ("reloaded: voice.rate", "line 3", "xruns: 2", "90 ms behind", "back by 2 min"):
@@ -109,7 +110,7 @@ def test_follow_gives_each_entry_once_when_it_is_whole(desk):
     assert PARK in (first := news()) and "free" not in first
     desk.say("Book a table")
     assert '"There is free" --|' in (second := news()) and 'visitor  "Where' not in second
-    desk.note("worker lost", cause="killed")
+    desk.emit(events.WorkerLost(cause="killed"))
     assert news().count("Worker lost: killed") == 1
     assert not news()
 

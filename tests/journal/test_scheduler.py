@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from appliance.core import events
 from appliance.core.paths import data_folder
 from appliance.core.period import TimeRange
 from appliance.journal import scheduler as scheduler
@@ -12,7 +13,6 @@ from appliance.journal.file import FILE
 from appliance.journal.reading import last_fault, reader
 from appliance.journal.store import Store
 from appliance.journal.writer import Journal
-from appliance.session.ports import Note
 from appliance.settings import Settings
 from scripts.bench.kills import kill_often
 from scripts.material.typed_visits import BOOKING
@@ -137,19 +137,19 @@ def test_a_batch_that_fails_halfway_is_written_whole_and_once(desk):
 def test_a_folder_that_cannot_be_written_breaks_nothing(tmp_path):
     (tmp_path / "file").touch()
     journal = Journal(Settings(), tmp_path / "file" / "data")
-    journal.observe(Note(0, "fault", {"cause": "none"}))
+    journal.observe(events.Fault("none"))
     journal.close()
     assert "cannot write" in journal.problem
 
 
-def test_a_disk_that_hangs_holds_up_no_note_and_fills_no_memory(monkeypatch):
+def test_a_disk_that_hangs_holds_up_no_event_and_fills_no_memory(monkeypatch):
     entered, released, write = threading.Event(), threading.Event(), Store.write
     monkeypatch.setattr(Store, "write", lambda *a: (entered.set(), released.wait(), write(*a)))
     monkeypatch.setattr("appliance.journal.writer._MOST_QUEUED", 100)
     journal = Journal(Settings())
     entered.wait()
     for _ in range(1000):
-        journal.observe(Note(0, "hold", {"hold": "none"}))
+        journal.observe(events.HoldChanged("none"))
     assert len(journal._jobs) == 100
     released.set()
     journal.close()

@@ -1,4 +1,4 @@
-"""The notes that the journal, the log and `watch` all get."""
+"""The events that the journal, the log and `watch` all get."""
 
 import re
 
@@ -28,7 +28,7 @@ DIGITS = r"(?i)[3-9]|three|four|five|six|seven|eight|nine"
 
 
 def said(desk):
-    return " ".join(f"{note.words} {note.unheard}" for note in desk.notes)
+    return " ".join(getattr(e, name, "") for e in desk.events for name in ("words", "unheard"))
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def said(desk):
         (*OPEN, "4837 5969", "I gave four eight three seven five nine six nine"),
     ],
 )
-def test_no_digit_of_a_secret_is_in_any_note(open_desk, turns):
+def test_no_digit_of_a_secret_is_in_any_event(open_desk, turns):
     desk = open_desk(agent=BANK)
     desk.visit(*turns)
     assert not re.search(DIGITS, said(desk)), said(desk)

@@ -8,8 +8,8 @@ import numpy as np
 import psutil
 import pytest
 
-from appliance.audio.io.health import Health
 from appliance.audio.messages import AudioChunk
+from appliance.core import events
 from appliance.core.sound import RATE
 from appliance.service.links import AudioLink
 from appliance.service.supervisor import Supervisor
@@ -85,6 +85,9 @@ def test_after_an_xrun_it_is_counted_and_nothing_spins(start_audio, wait_until):
     time.sleep(0.3)
     child.send_signal(signal.SIGCONT)
     reports = audio.link.reports
-    wait_until(lambda: any(isinstance(r, Health) and r.xruns for r in reports.drain()))
+    wait_until(lambda: any(isinstance(r, events.AudioHealth) and r.xruns for r in reports.drain()))
     assert child.cpu_percent(interval=1) < 70
-    assert any(isinstance(report, Health) for report in wait_until(lambda: list(reports.drain())))
+    assert any(
+        isinstance(report, events.AudioHealth)
+        for report in wait_until(lambda: list(reports.drain()))
+    )

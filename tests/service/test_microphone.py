@@ -56,7 +56,7 @@ def test_it_is_broken_after_some_seconds_and_well_at_once(sound, word):
     assert microphone.broken and word in microphone.complaint
     hear(microphone, HISS / 100, 1)
     assert (microphone.condition, microphone.complaint) == ("ok", "")
-    assert microphone.levels()["microphone_db"] == pytest.approx(-40, abs=0.5)
+    assert microphone.levels().microphone_db == pytest.approx(-40, abs=0.5)
 
 
 @pytest.mark.parametrize(("seconds_of_sound", "broken"), [(3, False), (70, True)])

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from appliance.core import clock
+from appliance.core import clock, events
 from appliance.core.errors import ApplianceError
 from appliance.dialogue.loading.opening import open_dialogue
 from appliance.dialogue.protocol import Restored, Tick, Timer
@@ -22,8 +22,8 @@ class Kitchen:
     """A timer in the real dialogue, under a clock that can be set."""
 
     def __init__(self, folder, monkeypatch):
-        self.notes, self._monkeypatch = [], monkeypatch
-        self.monitor = Monitor(folder, 0, lambda kind, **facts: self.notes.append(kind))
+        self.emitted, self._monkeypatch = [], monkeypatch
+        self.monitor = Monitor(folder, 0, lambda event: self.emitted.append(type(event)))
         ports = Ports(*[lambda *_: None] * 5, time.monotonic, datetime.now)
         self.conversation = Conversation(open_dialogue(Settings()), ports, lambda: None)
         self.floor = SimpleNamespace(state=FloorState.IDLE)
@@ -50,18 +50,18 @@ def test_a_timer_keeps_its_time_through_a_jump(kitchen, jump):
     kitchen.conversation.tell(Restored((Timer("tea", 300, time.time() + 200),)))
     kitchen.floor.state = FloorState.LISTENING
     kitchen.set_clock(jump)
-    assert (kitchen.left(), kitchen.notes) == (pytest.approx(200, abs=20), [])
+    assert (kitchen.left(), kitchen.emitted) == (pytest.approx(200, abs=20), [])
     kitchen.floor.state = FloorState.IDLE
     assert kitchen.left() == pytest.approx(200, abs=20)
-    assert kitchen.notes[0] == "clock jumped"
+    assert kitchen.emitted[0] is events.ClockJumped
     assert kitchen.monitor.calendar.now().timestamp() == pytest.approx(time.time(), abs=20)
 
 
 @pytest.mark.parametrize(("due_in", "jump", "left"), [(250, 100, 150), (3 * DAY, 0, 300)])
 def test_scene_37_a_boot_with_the_clock_behind(kitchen, monkeypatch, due_in, jump, left):
-    monkeypatch.setattr(clock, "trust", lambda _: clock.Trust(False, "not set"))
+    monkeypatch.setattr(clock, "trust", lambda _: events.ClockTrust(False, "not set"))
     kitchen.monitor.look()
-    assert "clock" in kitchen.notes
+    assert events.ClockTrust in kitchen.emitted
     stored = Restored((Timer("tea", 300, time.time() + due_in),))
     kitchen.conversation.tell(kitchen.monitor.take_up(stored))
     kitchen.set_clock(jump)
@@ -79,4 +79,4 @@ def test_a_folder_is_for_one_appliance_at_a_time(tmp_path):
 def test_a_folder_that_cannot_be_made_is_reported_and_stops_nothing(tmp_path):
     (tmp_path / "file").touch()
     with disk.sole_use(folder := tmp_path / "file/data"):
-        assert "cannot be written" in disk.examine(folder).complaint(folder)
+        assert "cannot be written" in disk.complaint(disk.examine(folder), folder)

@@ -13,6 +13,7 @@ import pytest
 
 from appliance.audio.core import AudioCore
 from appliance.audio.messages import CapturedBlock
+from appliance.core import events
 from appliance.core.errors import ApplianceError
 from appliance.core.sound import BLOCK
 from appliance.dialogue.loading.opening import open_dialogue
@@ -93,7 +94,7 @@ def number_of(word):
 class Bench:
     def __init__(self, slowdown=1, dialogue=None, **tables):
         settings, self.kept = Settings(**{"llm": {"guard": False}, **tables}), []
-        self.scripts, self.now, self.notes, self.played = Scripts(), 0.0, [], []
+        self.scripts, self.now, self.events, self.played = Scripts(), 0.0, [], []
         self.board = SimulatedCores(dict.fromkeys(Engine, self.scripts), Pace(slowdown, fixed=True))
         commands, ring, self.frames = deque(), deque(), deque()
         self.audio = AudioCore(
@@ -103,7 +104,7 @@ class Bench:
             self.frames.append,
             3,
         )
-        outputs = (commands.append, ring.append, self.board.order, [].append, self.notes.append)
+        outputs = (commands.append, ring.append, self.board.order, [].append, self.events.append)
         ports = Ports(*outputs, lambda: self.now, lambda: datetime(2030, 1, 1), self.kept.append)
         self.session = session.Session(settings, dialogue or open_dialogue(settings), ports)
         self.session.audio_started()
@@ -127,8 +128,8 @@ class Bench:
     def ask(self):
         self.run(1, "What time is it?")
 
-    def noted(self, kind):
-        return [note for note in self.notes if note.kind == kind]
+    def emitted(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
 
     def words_played(self, since=4):
         """In order, at full volume, each once for each time that it was begun."""
@@ -158,16 +159,16 @@ def test_random_visitors(seed):
             bench.session.worker_lost()
     bench.run(15)
     assert bench.session.floor.state is FloorState.IDLE
-    assert not bench.noted("fault")
-    for note in bench.noted("reply"):
-        heard = [number_of(word) for word in note.words.split()]
-        if heard and note.facts["source"] == "dialogue":
+    assert not bench.emitted(events.Fault)
+    for event in bench.emitted(events.ReplyEnded):
+        heard = [number_of(word) for word in event.words.split()]
+        if heard and event.source == "dialogue":
             unheard = range(heard[-1] + 1, heard[0] + WORDS_IN_A_REPLY)
-            assert not set(unheard) & set(bench.words_played(note.time + 0.02))
+            assert not set(unheard) & set(bench.words_played(event.time + 0.02))
             assert not set(unheard[2:]) & set(bench.words_played())
     bench.ask()
     bench.run(20)
-    assert len(bench.noted("reply")[-1].words.split()) == WORDS_IN_A_REPLY
+    assert len(bench.emitted(events.ReplyEnded)[-1].words.split()) == WORDS_IN_A_REPLY
 
 
 def test_the_history_holds_what_was_played_and_no_early_work():
@@ -178,7 +179,7 @@ def test_the_history_holds_what_was_played_and_no_early_work():
     bench.run(2.5)
     bench.ask()
     bench.run(1)
-    assert len(bench.noted("draft")) == 3
+    assert len(bench.emitted(events.ReplyDrafted)) == 3
     roles, contents = zip(*bench.scripts.prompts[-1], strict=True)
     assert roles == ("system", "user", "assistant", "user")
     assert contents[2].endswith("—")
@@ -197,7 +198,7 @@ def test_a_user_who_resumes_just_after_the_reply_began_gets_one_answer():
     assert [m.content for m in bench.scripts.prompts[-1][1:]] == [
         "What time is it? What time is it?"
     ]
-    assert len(bench.noted("reply")) == 1
+    assert len(bench.emitted(events.ReplyEnded)) == 1
 
 
 @pytest.mark.parametrize("sound", ["Okay.", "cough", "far talk"])
@@ -208,7 +209,7 @@ def test_a_reply_resumes_from_its_word_and_not_from_the_top(sound):
     bench.run(0.4, sound)
     bench.run(8)
     assert bench.words_played() == list(range(1, WORDS_IN_A_REPLY + 1))
-    assert len(bench.noted("turn")) == 1
+    assert len(bench.emitted(events.TurnEnded)) == 1
 
 
 def test_go_on_plays_the_rest():
@@ -217,7 +218,7 @@ def test_go_on_plays_the_rest():
     bench.run(2.5)
     bench.run(0.4, "Stop.")
     bench.run(3)
-    stopped, heard = bench.now, len(bench.noted("reply")[-1].words.split())
+    stopped, heard = bench.now, len(bench.emitted(events.ReplyEnded)[-1].words.split())
     assert not bench.words_played(stopped - 3)
     bench.run(0.5, "Go on.")
     bench.run(8)
@@ -229,13 +230,13 @@ def test_a_worker_that_never_answers_does_not_hold_the_floor():
     bench.run(1, "What time is it?", worker=False)
     bench.run(65, worker=False)
     assert bench.session.floor.state is FloorState.IDLE
-    assert bench.noted("fault")
+    assert bench.emitted(events.Fault)
 
 
 def test_endless_talk_does_not_hold_a_turn_open():
     bench = Bench()
     bench.run(32, "What time is it?")
-    assert bench.noted("turn")
+    assert bench.emitted(events.TurnEnded)
 
 
 def test_it_says_so_when_the_language_model_is_down():
@@ -243,8 +244,8 @@ def test_it_says_so_when_the_language_model_is_down():
     bench.scripts.down = True
     bench.ask()
     bench.run(8)
-    assert bench.noted("fault")[0].facts["cause"] == "the endpoint is down"
-    assert "sorry" in bench.noted("reply")[0].words.lower()
+    assert bench.emitted(events.Fault)[0].cause == "the endpoint is down"
+    assert "sorry" in bench.emitted(events.ReplyEnded)[0].words.lower()
 
 
 def test_go_on_follows_a_stopped_repeat():
@@ -267,7 +268,7 @@ def test_a_cough_after_an_answer_does_not_lose_it():
     bench.run(0.46)
     bench.run(0.2, "cough")
     bench.run(5)
-    assert [note.words for note in bench.noted("turn")] == ["Okay."]
+    assert [event.words for event in bench.emitted(events.TurnEnded)] == ["Okay."]
 
 
 def test_a_visit_does_not_outlast_a_long_loss_of_sound():
@@ -291,10 +292,10 @@ def test_only_a_stop_word_interrupts_a_guarded_reply():
     bench.ask()
     bench.run(1)
     assert bench.session.floor.state is FloorState.SPEAKING
-    assert "paused" not in [note.facts["hold"] for note in bench.noted("hold")]
+    assert "paused" not in [event.hold for event in bench.emitted(events.HoldChanged)]
     bench.run(0.4, "Stop.")
     bench.run(1)
-    assert [note.facts["cut"] for note in bench.noted("reply")] == ["stop word"]
+    assert [event.cut for event in bench.emitted(events.ReplyEnded)] == ["stop word"]
 
 
 def test_the_next_visitor_cannot_have_the_goodbye_repeated(monkeypatch):
@@ -322,17 +323,17 @@ def test_a_press_silences_the_reply_and_only_the_release_ends_the_turn():
     bench = Bench(listening={"mode": "button"})
     bench.ask()
     bench.run(1)
-    assert not [note for note in bench.notes if note.words]
+    assert not [event for event in bench.events if getattr(event, "words", "")]
     hold_button(bench, (1, SOUNDS[1]))
     bench.run(2, "Stop.")
     assert bench.session.floor.state is FloorState.SPEAKING
     pressed = bench.now
     hold_button(bench, (1, SOUNDS[1]), (6, ""), (1, SOUNDS[1]))
     assert not bench.words_played(pressed + 0.02)
-    assert len(bench.noted("turn")) == 1
+    assert len(bench.emitted(events.TurnEnded)) == 1
     bench.run(1)
-    assert bench.noted("turn")[-1].words == "What time is it? What time is it?"
-    assert bench.noted("reply")[0].facts["cut"] == "interruption"
+    assert bench.emitted(events.TurnEnded)[-1].words == "What time is it? What time is it?"
+    assert bench.emitted(events.ReplyEnded)[0].cut == "interruption"
 
 
 def test_a_tap_opens_one_turn_and_not_for_ever():
@@ -346,7 +347,7 @@ def test_a_tap_opens_one_turn_and_not_for_ever():
     bench.run(9)
     bench.ask()
     bench.run(2)
-    assert len(bench.noted("turn")) == 1
+    assert len(bench.emitted(events.TurnEnded)) == 1
 
 
 def test_a_stuck_button_does_not_hold_the_floor():
@@ -355,11 +356,11 @@ def test_a_stuck_button_does_not_hold_the_floor():
     bench.run(31)
     bench.ask()
     assert bench.session.floor.state is FloorState.IDLE
-    assert "stuck" in bench.noted("fault")[0].facts["cause"]
+    assert "stuck" in bench.emitted(events.Fault)[0].cause
     bench.session.release(bench.now)
     hold_button(bench, (1, SOUNDS[1]))
     bench.run(1)
-    assert len(bench.noted("turn")) == 1
+    assert len(bench.emitted(events.TurnEnded)) == 1
 
 
 @pytest.mark.parametrize("mode", ["open", "button"])
@@ -374,19 +375,20 @@ def test_random_buttons(mode, seed):
     ]
     for _ in range(80):
         chance.choice(moves)()
-        before = len(bench.notes), len(bench.kept)
+        before = len(bench.events), len(bench.kept)
         bench.run(chance.choice([0.02, 0.3, 1]), chance.choice(SOUNDS[:-4]), chance.choice([1, 5]))
         if leader.muted:
-            assert not {"reading", "turn"} & {note.kind for note in bench.notes[before[0] :]}
+            since = set(map(type, bench.events[before[0] :]))
+            assert not {events.SoundTranscribed, events.TurnEnded} & since
             assert len(bench.kept) == before[1]
     leader.mute(False)
     leader.release(bench.now)
     bench.run(40)
     assert leader.floor.state is FloorState.IDLE
-    assert not bench.noted("fault")
+    assert not bench.emitted(events.Fault)
     hold_button(bench, (1, SOUNDS[1]))
     bench.run(8)
-    assert len(bench.noted("reply")[-1].words.split()) == WORDS_IN_A_REPLY
+    assert len(bench.emitted(events.ReplyEnded)[-1].words.split()) == WORDS_IN_A_REPLY
 
 
 def test_a_muted_microphone_goes_no_further_than_the_callback():
@@ -407,7 +409,7 @@ def test_whoever_is_waiting_gets_an_apology_without_the_worker(spoken_to):
     bench.session.worker_lost()
     bench.run(4, worker=False)
     apologies = [Settings().wording.apology] * spoken_to
-    assert [note.words for note in bench.noted("reply")] == apologies
+    assert [event.words for event in bench.emitted(events.ReplyEnded)] == apologies
     assert not bench.session.conversation.state.visit.history
 
 
@@ -427,12 +429,12 @@ def test_quieter_has_a_limit_and_louder_repeats_the_reply():
     for _ in range(4):
         bench.run(0.7, "Quieter, please.")
         bench.run(3)
-    assert [note.facts["db"] for note in bench.noted("volume")] == [-4, -8, -12, -12]
-    assert bench.noted("reply")[-1].words == Settings().wording.quietest
+    assert [event.db for event in bench.emitted(events.VolumeChanged)] == [-4, -8, -12, -12]
+    assert bench.emitted(events.ReplyEnded)[-1].words == Settings().wording.quietest
     bench.run(0.7, "Speak up.")
     bench.run(8)
     assert bench.session.volume_db == -8
-    assert bench.noted("reply")[-1].words == bench.noted("reply")[0].words
+    assert bench.emitted(events.ReplyEnded)[-1].words == bench.emitted(events.ReplyEnded)[0].words
     assert len(bench.scripts.prompts) == 1
 
 
@@ -445,11 +447,11 @@ def test_each_sound_over_a_reply_is_accounted_for_once():
     began = bench.now
     bench.run(0.4, "Stop.")
     bench.run(2)
-    okay, stop = (note.facts for note in bench.noted("overlap"))
-    assert (okay["outcome"], okay["verdict"], okay["silent_ms"]) == ("resumed", "backchannel", None)
-    assert (stop["outcome"], stop["verdict"]) == ("cut", "stop")
-    assert stop["onset"] == pytest.approx(began, abs=0.06)
-    assert 0 < stop["yield_ms"] < stop["silent_ms"]
+    okay, stop = bench.emitted(events.OverlapJudged)
+    assert (okay.outcome, okay.verdict, okay.silent_ms) == ("resumed", "backchannel", None)
+    assert (stop.outcome, stop.verdict) == ("cut", "stop")
+    assert stop.onset == pytest.approx(began, abs=0.06)
+    assert 0 < stop.yield_ms < stop.silent_ms
 
 
 def booking(name="booking"):
@@ -474,13 +476,13 @@ def reading_back(monkeypatch, bookings):
         bench.run(then)
 
     def committed():
-        return any("confirmed" in note.facts for note in bench.noted("tool"))
+        return any(event.confirmed is not None for event in bench.emitted(events.ToolChanged))
 
     monkeypatch.setitem(globals(), "SOUNDS", list(SOUNDS))
     bench = Bench(dialogue=bookings, form=booking())
     bench.say, bench.committed = say, committed
     say("I'd like a table outside.")
-    assert bench.noted("reply")[-1].words.endswith("Is that right?")
+    assert bench.emitted(events.ReplyEnded)[-1].words.endswith("Is that right?")
     return bench
 
 
@@ -508,7 +510,9 @@ def test_a_yes_commits_nothing_after_a_fault_has_lost_the_words_before_it(readin
     bench.run(pause)
     bench.say("That's right.", then=7)
     assert not bench.committed()
-    assert bench.noted("reply")[-1].words.endswith("Is that right?")  # and no late apology
+    assert bench.emitted(events.ReplyEnded)[-1].words.endswith(
+        "Is that right?"
+    )  # and no late apology
     bench.say("Yes.")
     assert bench.committed()
 
@@ -519,7 +523,7 @@ def test_notices_do_not_keep_a_form_for_the_next_visitor(reading_back):
     for _ in range(3):
         bench.session.say("W1 W2.")
         bench.run(4)
-    assert bench.noted("visit ended")
+    assert bench.emitted(events.VisitClosed)
 
 
 def test_a_long_notice_does_not_end_a_visit(reading_back):
@@ -528,7 +532,7 @@ def test_a_long_notice_does_not_end_a_visit(reading_back):
     bench.session.say("W1 W2 W3 W4 W5. " * 9)
     bench.run(12)
     assert bench.session.floor.state is FloorState.IDLE
-    assert not bench.noted("visit ended")
+    assert not bench.emitted(events.VisitClosed)
 
 
 def test_second_thoughts_about_a_form_that_a_reload_has_removed(reading_back):
@@ -539,7 +543,7 @@ def test_second_thoughts_about_a_form_that_a_reload_has_removed(reading_back):
     assert bench.session.between_forms
     bench.session.reconfigure(settings, open_dialogue(settings))
     bench.say("Actually, make it inside.")
-    assert bench.noted("reply")[-1].time > bench.noted("turn")[-1].time
+    assert bench.emitted(events.ReplyEnded)[-1].time > bench.emitted(events.TurnEnded)[-1].time
 
 
 def test_a_press_while_there_was_no_sound_does_not_open_the_microphone_later():
@@ -563,6 +567,6 @@ def test_a_sentence_that_cannot_be_voiced_ahead_is_tried_once():
     bench.scripts.keep = keep
     bench.session.worker_ready()
     bench.run(2)
-    faults = len(bench.noted("fault"))
+    faults = len(bench.emitted(events.Fault))
     bench.run(2)
-    assert 0 < faults == len(bench.noted("fault"))
+    assert 0 < faults == len(bench.emitted(events.Fault))

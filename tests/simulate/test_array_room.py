@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from appliance.core import events
 from appliance.core.sound import RATE
 from appliance.hardware import profiles
 from appliance.settings import Settings
@@ -26,8 +27,8 @@ def is_answered(stage):
             sim.run(len(first) / RATE + 2.8)
             room.say(second := spoken(text, voice), **how)
             sim.run(len(second) / RATE + 1.5)
-        assert sim.noted("turn")
-        return len(sim.noted("turn")) > 1
+        assert sim.emitted(events.TurnEnded)
+        return len(sim.emitted(events.TurnEnded)) > 1
 
     return after_a_turn_from_90_degrees
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from appliance.core import events
 from appliance.core.sound import RATE
 from appliance.session.latency import gaps_by_stage
 from appliance.settings import Settings
@@ -47,7 +48,7 @@ def test_scene_10_cut_at_five_the_history_ends_at_five(simulate):
         sim.run_until(lambda: player.position >= player.reply.words[4].end - RATE // 5, 10)
         assert len(player.reply.words) > 8
         ask(sim, "Thank you, but what time is it?")
-    assert sim.noted("reply")[0].words == "One, two, three, four, five,"
+    assert sim.emitted(events.ReplyEnded)[0].words == "One, two, three, four, five,"
 
 
 def test_scene_12_fifty_interruptions_leave_no_backlog(simulate):
@@ -56,7 +57,7 @@ def test_scene_12_fifty_interruptions_leave_no_backlog(simulate):
             ask(sim, "What time is it?")
             sim.run(1.7)
         assert sim.run_until(lambda: sim.at_rest, 20)
-    assert [note.facts["cut"] for note in sim.noted("reply")] == ["interruption"] * 50 + [None]
+    assert [event.cut for event in sim.emitted(events.ReplyEnded)] == ["interruption"] * 50 + [None]
     # The clock is virtual and the costs fixed, so this measures queueing and not the machine.
     gaps = [gap["playing"] for gap in gaps_by_stage(sim.notes)]
     assert np.median(gaps[-5:]) < np.median(gaps[:5]) + 100
@@ -67,7 +68,7 @@ def test_scene_19_zeros_and_then_a_fan_are_no_turn(simulate):
         sim.run(600)
         sim.room.loop(noise("fan"), -10)
         sim.run(600)
-        assert not sim.noted("turn")
+        assert not sim.emitted(events.TurnEnded)
         ask(sim)
 
 

@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 
+from appliance.core import events
 from appliance.core.sound import RATE
 from appliance.core.sound_files import read_recording
 from appliance.settings import Settings
@@ -81,6 +82,6 @@ def test_a_quiet_yes_that_was_doubted_counts_when_said_louder(sim):
 def test_the_voice_is_forgotten_with_the_visit(simulate):
     with simulate(visit_s=10) as sim:
         begin(sim, "norman")
-        assert sim.run_until(lambda: sim.noted("visit ended") and sim.at_rest, 60)
+        assert sim.run_until(lambda: sim.emitted(events.VisitClosed) and sim.at_rest, 60)
         begin(sim, "ljspeech")
         assert doubted(sim, spoken("Yes.", "norman"))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, RATE
 from appliance.language.en.wordlists import plain
 from appliance.settings import Settings
@@ -26,22 +27,24 @@ def say(sim, sound, wait):
 def test_nothing_from_before_the_phrase_is_noted_or_kept(stage):
     kept = []
     with asleep(stage, slowdown=4, keep_sound=kept.append) as sim:
-        notes = len(sim.notes)
+        before = len(sim.notes)
         say(sim, spoken("My password is pineapple.", "kristin"), 0)
         assert not kept
-        assert len(sim.notes) == notes
+        assert len(sim.notes) == before
         began = sim.now
         say(sim, spoken("Hello computer, where can I park?", "kristin"), 2)
     assert len(kept) * BLOCK_SECONDS == pytest.approx(sim.now - began, abs=0.2)
-    assert [plain(turn.words).strip() for turn in sim.noted("turn")] == ["where can i park"]
-    assert not [note for note in sim.notes if "apple" in repr(note) or "password" in repr(note)]
+    assert [plain(turn.words).strip() for turn in sim.emitted(events.TurnEnded)] == [
+        "where can i park"
+    ]
+    assert not [event for event in sim.notes if "apple" in repr(event) or "password" in repr(event)]
 
 
 def test_its_own_voice_does_not_wake_it_even_with_no_echo_removed(stage):
     with asleep(stage) as sim:
         sim.session.say("Just say hello computer to begin.")
-        sim.run_until(lambda: sim.noted("word") or np.any(sim.loudspeaker[-1]), 3)
+        sim.run_until(lambda: sim.emitted(events.WordStarted) or np.any(sim.loudspeaker[-1]), 3)
         # An echo that the canceller cannot know: the same words in another voice.
         say(sim, spoken("Just say hello computer to begin.", "kristin"), 1.5)
-    assert "to begin" in sim.noted("reply")[-1].words
-    assert not [note for note in sim.noted("attention") if note.facts["open"]]
+    assert "to begin" in sim.emitted(events.ReplyEnded)[-1].words
+    assert not [event for event in sim.emitted(events.AttentionChanged) if event.open]

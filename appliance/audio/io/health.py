@@ -6,20 +6,9 @@ from array import array
 from collections.abc import Callable
 from typing import NamedTuple
 
+from appliance.core.events import AudioHealth
+
 _BLOCKS_A_REPORT = 100
-
-
-class Opened(NamedTuple):
-    input: str
-    output: str
-    input_rate: int
-    output_rate: int
-    input_latency_ms: int
-    output_latency_ms: int
-    real_time: bool
-    memory_locked: bool
-    profile: str
-    pickup: str
 
 
 class Absent(NamedTuple):
@@ -28,19 +17,10 @@ class Absent(NamedTuple):
     cause: str
 
 
-class Health(NamedTuple):
-    """One second of callbacks."""
-
-    seconds: "array[float]"  # how long each took
-    longest_gap: float  # between two of them
-    xruns: int
-    dropped_frames: int
-
-
 class HealthMeter:
     """Runs in the callback. Counts that find no room are carried into the next report."""
 
-    def __init__(self, offer: Callable[[Health], bool]) -> None:
+    def __init__(self, offer: Callable[[AudioHealth], bool]) -> None:
         self.dropped_frames = 0
         self._offer = offer
         self._seconds = array("f")
@@ -55,7 +35,7 @@ class HealthMeter:
         self._xruns += xrun
         if len(self._seconds) == _BLOCKS_A_REPORT:
             if self._offer(
-                Health(self._seconds, self._longest_gap, self._xruns, self.dropped_frames)
+                AudioHealth(self._seconds, self._longest_gap, self._xruns, self.dropped_frames)
             ):
                 self._xruns = self.dropped_frames = 0
             self._seconds, self._longest_gap = array("f"), 0.0

@@ -9,9 +9,10 @@ from pathlib import Path
 from appliance.cli.doctor.finding import Finding, Level, from_message, ok, skipped
 from appliance.cli.doctor.target import Target
 from appliance.core import clock as wall_clock
+from appliance.core.events import ClockTrust
 from appliance.core.paths import data_folder
 from appliance.core.terminal import size
-from appliance.service.disk import examine
+from appliance.service.disk import complaint, examine
 from appliance.service.gpio import pins
 
 CLASSES = Path("/sys/class")
@@ -48,7 +49,7 @@ def power(_: Target) -> Iterator[Finding]:
 
 def clock(subject: Target) -> Iterator[Finding]:
     """The service also knows the time of the last thing that it stored."""
-    trust = wall_clock.Trust(**subject.status["clock"]) if subject.status else wall_clock.trust()
+    trust = ClockTrust(**subject.status["clock"]) if subject.status else wall_clock.trust()
     yield ok(trust.why) if trust.trusted else from_message("warning", trust.why)
 
 
@@ -59,7 +60,7 @@ def disk(_: Target) -> Iterator[Finding]:
         yield ok(f"{size(found.free_mb * 1e6)} free for {folder}")
     else:
         level: Level = "warning" if found.condition == "low" else "failure"
-        yield from_message(level, found.complaint(folder))
+        yield from_message(level, complaint(found, folder))
 
 
 def _when(now: object) -> tuple[Level, str]:

@@ -38,7 +38,9 @@ class Exported(NamedTuple):
 
 def export(journal: JournalReader, visit: Summary, path: Path) -> Exported:
     entries, kept = journal.entries(visit.id), journal.sounds(visit.id)
-    standing = [e for e in entries if e.kind in SOUNDS and not (e.cuts or e.facts.get("retracted"))]
+    standing = [
+        e for e in entries if e.kind in SOUNDS and not (e.cuts or e.fields.get("retracted"))
+    ]
     sounds = _apart([Sound(e, *kept[e.number]) for e in standing if e.number in kept])
     if not sounds:
         raise ApplianceError(
@@ -79,7 +81,7 @@ def _apart(sounds: list[Sound]) -> list[Sound]:
 def _head(visit: Summary, sounds: list[Sound]) -> Any:
     """The room's echo is made up, so it is set as loud as the visitor was."""
     turns = [sound for sound in sounds if sound.entry.kind == "turn"] or sounds
-    level = median(sound.entry.facts["level_db"] for sound in turns)
+    level = median(sound.entry.fields["level_db"] for sound in turns)
     document = tomlkit.parse(f"{_FIRST_LINE}: {visit.id}, of {moment(visit.time)}.\n")
     document["date"] = datetime.fromtimestamp(int(visit.time))
     document["room"] = {"name": "desk", "mic_db": min(max(round(level - USER_DBFS), -40), 40)}
@@ -94,11 +96,11 @@ def _steps(
     sound = sounds[index]
     step, after = _timing(sounds, index, entries), sounds[index - 1].end if index else -1.0
     causes = [
-        entry.facts["cause"]
+        entry.fields["cause"]
         for entry in entries
         if entry.kind == "attention" and after - 1 < entry.at < sound.entry.end
     ]
-    woken_at = [e.at for e in entries if e.facts.get("cause") == "wake phrase"]
+    woken_at = [e.at for e in entries if e.fields.get("cause") == "wake phrase"]
     if any(after < at < sound.start + _SETTLING for at in woken_at):  # the phrase is not in it
         yield step | {"say": settings["listening.wake_phrase"]}
         step = {"when": "next", "delay": 0.0}
@@ -117,10 +119,10 @@ def _timing(sounds: list[Sound], index: int, entries: list[Entry]) -> dict[str, 
     if before is None:
         return {"when": "idle", "delay": _SETTLING}
     floors = [e for e in entries if e.kind == "floor" and before.entry.end < e.at <= sound.start]
-    if sound.entry.facts.get("over", "silence") == "silence":
-        idle = [entry.at for entry in floors if entry.facts["state"] == "idle"]
+    if sound.entry.fields.get("over", "silence") == "silence":
+        idle = [entry.at for entry in floors if entry.fields["state"] == "idle"]
         when, since = "idle", max([before.end + _SETTLING, *idle])
-    elif began := [entry.at for entry in floors if entry.facts["cue"] == "first sound"]:
+    elif began := [entry.at for entry in floors if entry.fields["cue"] == "first sound"]:
         when, since = "speaking", began[-1]
     else:
         when, since = "next", before.end
@@ -129,19 +131,19 @@ def _timing(sounds: list[Sound], index: int, entries: list[Entry]) -> dict[str, 
 
 def _expected(sound: Sound, entries: list[Entry]) -> str | None:
     """What happened; but a sound that shows signs of having been a visitor's is to be answered."""
-    entry, facts = sound.entry, sound.entry.facts
-    over_reply = facts.get("over", "silence") != "silence"
+    entry, fields = sound.entry, sound.entry.fields
+    over_reply = fields.get("over", "silence") != "silence"
     if entry.kind == "turn":
-        replied = "stages" in facts
-        if facts["route"] == "hush" and facts["over"] == "reply":
+        replied = "stages" in fields
+        if fields["route"] == "hush" and fields["over"] == "reply":
             return "stops"
-        if not replied or facts["over"] not in ("silence", "reply"):
+        if not replied or fields["over"] not in ("silence", "reply"):
             return None  # a small shift in time would change it
         return "interrupts" if over_reply else "answered"
     nobody_else = not any(other.is_turn for other in entries)
-    if facts.get("said_again") or (entry.is_ignored_speech and nobody_else):
+    if fields.get("said_again") or (entry.is_ignored_speech and nobody_else):
         return "interrupts" if over_reply else "answered"
-    return "goes on" if facts.get("over") == "reply" else None if over_reply else "unanswered"
+    return "goes on" if fields.get("over") == "reply" else None if over_reply else "unanswered"
 
 
 def _table(step: dict[str, Any], remark: str) -> Any:

@@ -33,15 +33,15 @@ _MAY_STILL_GROW = 3  # visits: an action's result can come after its visitor has
 
 
 def _is_trouble(news: News) -> bool:
-    facts = news.facts
-    well = facts.get("state") in ("starting", "listening") and not facts.get("cause")
-    return not (well or facts.get("muted") is False or facts.get("condition") == "ok")
+    fields = news.fields
+    well = fields.get("state") in ("starting", "listening") and not fields.get("cause")
+    return not (well or fields.get("muted") is False or fields.get("condition") == "ok")
 
 
 def news_in(journal: JournalReader, period: TimeRange, most: int) -> list[dict[str, Any]]:
     """What befell the appliance itself: often the reason why there is no visit to find."""
     found: list[dict[str, Any]] = [
-        {"time": n.time, "kind": n.kind, "text": happening(n.kind, n.facts)}
+        {"time": n.time, "kind": n.kind, "text": happening(n.kind, n.fields)}
         for n in journal.news(period, _NOTABLE, most)
         if n.kind != "service" or _is_trouble(n)
     ]
@@ -60,7 +60,11 @@ def trouble_at(journal: JournalReader, when: float) -> list[dict[str, Any]]:
             states = journal.news(TimeRange(run.time, when), ("mute", "service", "microphone"), 1)
             lasting = list(filter(_is_trouble, states))
         return [
-            {"time": n.time, "kind": n.kind, "text": f"{happening(n.kind, n.facts)}; still so then"}
+            {
+                "time": n.time,
+                "kind": n.kind,
+                "text": f"{happening(n.kind, n.fields)}; still so then",
+            }
             for n in lasting
         ]
     return []
@@ -104,8 +108,8 @@ def _cut_to_fit(line: str) -> str:
 
 
 def record_ids(entries: list[Entry]) -> list[str]:
-    tools = (entry.facts for entry in entries if entry.kind == "tool")
-    states = {facts["id"]: facts["state"] for facts in tools if facts["form"]}
+    tools = (entry.fields for entry in entries if entry.kind == "tool")
+    states = {fields["id"]: fields["state"] for fields in tools if fields["form"]}
     return [name for name, state in states.items() if state != "undone"]
 
 
@@ -121,13 +125,15 @@ def as_data(journal: JournalReader, visit: Summary) -> dict[str, Any]:
 
 
 def _entry_as_data(entry: Entry, explainer: Explainer) -> dict[str, Any]:
+    """Its keys are the names of the journal's columns."""
     told = explainer.tell(entry)
-    return asdict(entry) | {"why": told.why or ("" if entry.kind == "reply" else told.words)}
+    row = {"facts" if name == "fields" else name: it for name, it in asdict(entry).items()}
+    return row | {"why": told.why or ("" if entry.kind == "reply" else told.words)}
 
 
 def _in_order(entries: list[Entry]) -> list[Entry]:
     """By their beginnings, but a joined turn comes after the first try at it."""
-    return sorted(entries, key=lambda entry: entry.end if entry.facts.get("joined") else entry.at)
+    return sorted(entries, key=lambda entry: entry.end if entry.fields.get("joined") else entry.at)
 
 
 def in_full(journal: JournalReader, visit: Summary, verbose: bool) -> Iterator[str]:
@@ -196,7 +202,7 @@ class Follower:
         self, journal: JournalReader, visit: Summary
     ) -> Iterator[tuple[dict[str, Any], list[str]]]:
         entries, given = journal.entries(visit.id), self._given.setdefault(visit.id, 0)
-        unfinished = (e.number for e in entries if e.kind == "reply" and "lasted" not in e.facts)
+        unfinished = (e.number for e in entries if e.kind == "reply" and "lasted" not in e.fields)
         self._given[visit.id] = ready = (
             next(unfinished, len(entries)) if visit.live else len(entries)
         )

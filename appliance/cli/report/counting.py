@@ -39,8 +39,8 @@ class _Count:
         self._unheard_commit = False
 
     def visit(self, entries: Sequence[Entry]) -> None:
-        tools = {entry.facts["id"]: entry.facts for entry in entries if entry.kind == "tool"}
-        self._unheard_commit = any(facts.get("confirmed") is False for facts in tools.values())
+        tools = {entry.fields["id"]: entry.fields for entry in entries if entry.kind == "tool"}
+        self._unheard_commit = any(fields.get("confirmed") is False for fields in tools.values())
         for index, entry in enumerate(entries):
             # What a sound that cut a reply came to shows in the next turn or dismissal.
             later = (e for e in entries[index + 1 : index + 8] if e.kind in ("turn", "dismissed"))
@@ -55,126 +55,128 @@ class _Count:
                     self._count_other(entry)
             if entry.is_ignored_speech:
                 self._counts["ignored speech"] += 1
-                self._counts["said again"] += bool(entry.facts.get("said_again"))
-            if "voiced_share" in entry.facts and entry.kind == "turn":
-                self._tally.add("voiced share", entry.facts["voiced_share"])
+                self._counts["said again"] += bool(entry.fields.get("said_again"))
+            if "voiced_share" in entry.fields and entry.kind == "turn":
+                self._tally.add("voiced share", entry.fields["voiced_share"])
         self._counts["corrections held"] += len(self._corrected)
         self._counts["visits"] += any(e.is_turn or e.is_ignored_speech for e in entries)
-        for facts in tools.values():
-            self._tally.add("actions", facts["state"])
+        for fields in tools.values():
+            self._tally.add("actions", fields["state"])
 
     def _count_other(self, entry: Entry) -> None:
-        facts = entry.facts
+        fields = entry.fields
         if entry.kind in ("dismissed", "missed"):
-            self._tally.add("dismissed", facts["verdict"])
-            self._counts["no voice"] += facts["verdict"] == "no voice" and entry.is_ignored_speech
+            self._tally.add("dismissed", fields["verdict"])
+            self._counts["no voice"] += fields["verdict"] == "no voice" and entry.is_ignored_speech
         elif entry.kind == "late audio":
             self._counts["late audio"] += 1
         elif entry.kind == "volume":
-            self._tally.add("volume asked for", facts["db"])
-        elif entry.kind == "attention" and facts["cause"] in ("no follow-up", "nothing said"):
+            self._tally.add("volume asked for", fields["db"])
+        elif entry.kind == "attention" and fields["cause"] in ("no follow-up", "nothing said"):
             self._dozed_at = entry.at
-        elif entry.kind == "attention" and facts["cause"] in ("wake phrase", "tap"):
+        elif entry.kind == "attention" and fields["cause"] in ("wake phrase", "tap"):
             self._counts["calls"] += 1
             self._counts["called again"] += entry.at - self._dozed_at < REPEAT_WITHIN
-        elif entry.kind == "tool" and facts["state"] not in ("open", "frozen"):
-            closed = {slot for slot in self._corrected if slot[0] == facts["form"]}
+        elif entry.kind == "tool" and fields["state"] not in ("open", "frozen"):
+            closed = {slot for slot in self._corrected if slot[0] == fields["form"]}
             self._counts["corrections held"] += len(closed)
             self._corrected -= closed
 
     def _count_turn(self, turn: Entry) -> None:
-        facts, tally, self._turn = turn.facts, self._tally, turn
-        if facts["wait"]:  # a button's release ends a turn with none
+        fields, tally, self._turn = turn.fields, self._tally, turn
+        if fields["wait"]:  # a button's release ends a turn with none
             self._counts[f"ends by {self._wait_key(turn)}"] += 1
             key = "finished" if self._is_wait(turn, "finished") else self._wait_key(turn)
-            tally.add(f"waits by {key}", round(1000 * facts["wait"]))
-            tally.add("pauses", round(1000 * facts["pause"]))
+            tally.add(f"waits by {key}", round(1000 * fields["wait"]))
+            tally.add("pauses", round(1000 * fields["pause"]))
         if not turn.is_turn:
             return
         self._counts["turns"] += 1
-        self._counts["too long"] += facts["seconds"] >= self._settings["turns.longest_turn_s"] - 0.5
-        tally.add("routes", facts["route"])
-        for stage, ms in facts.get("stages", {}).items():
+        self._counts["too long"] += (
+            fields["seconds"] >= self._settings["turns.longest_turn_s"] - 0.5
+        )
+        tally.add("routes", fields["route"])
+        for stage, ms in fields.get("stages", {}).items():
             tally.add(f"stage {stage}", max(ms, 0))
-        if facts["route"] in UNANSWERED:
+        if fields["route"] in UNANSWERED:
             self._count_unanswered(turn)
-        self._count_corrections(facts)
+        self._count_corrections(fields)
 
     def _count_unanswered(self, turn: Entry) -> None:
-        facts = turn.facts
-        if facts["route"] == "fallback" and "score" in facts and not facts.get("remark"):
-            self._tally.add("scores", facts["score"])
-        if turn.words and not facts.get("secret"):
+        fields = turn.fields
+        if fields["route"] == "fallback" and "score" in fields and not fields.get("remark"):
+            self._tally.add("scores", fields["score"])
+        if turn.words and not fields.get("secret"):
             self._tally.add("unanswered", " ".join(turn.words.rstrip(".?! ").lower().split()))
 
-    def _count_corrections(self, facts: dict[str, Any]) -> None:
-        if facts["route"] == "hand-over":
+    def _count_corrections(self, fields: dict[str, Any]) -> None:
+        if fields["route"] == "hand-over":
             self._corrected.clear()
-        slots = {(facts.get("form", ""), slot) for slot in facts.get("corrected", ())}
-        self._counts["corrections"] += len(slots) or bool(facts.get("correction_missed"))
-        if facts["route"] != "hand-over":
+        slots = {(fields.get("form", ""), slot) for slot in fields.get("corrected", ())}
+        self._counts["corrections"] += len(slots) or bool(fields.get("correction_missed"))
+        if fields["route"] != "hand-over":
             self._corrected |= slots  # which displaces an earlier correction of the same slot
 
     def _count_reply(self, reply: Entry, following: Entry | None) -> None:
-        facts, self._reply = reply.facts, reply
+        fields, self._reply = reply.fields, reply
         self._counts["replies"] += 1
-        self._counts["spoken ms"] += round(1000 * facts.get("seconds", 0))
-        if not facts.get("cut"):
+        self._counts["spoken ms"] += round(1000 * fields.get("seconds", 0))
+        if not fields.get("cut"):
             return
-        self._tally.add("cuts", "joined" if facts.get("retracted") else facts["cut"])
-        if facts["source"] not in ("dialogue", "replay"):
+        self._tally.add("cuts", "joined" if fields.get("retracted") else fields["cut"])
+        if fields["source"] not in ("dialogue", "replay"):
             return
-        if facts.get("retracted"):
-            right = following is not None and bool(following.facts.get("joined"))
+        if fields.get("retracted"):
+            right = following is not None and bool(following.fields.get("joined"))
         else:
-            right = abs(facts.get("remembered", facts["played"]) - facts["begun"]) <= 1
+            right = abs(fields.get("remembered", fields["played"]) - fields["begun"]) <= 1
         self._counts["rollbacks"] += 1
         self._counts["rollbacks right"] += right and not self._unheard_commit
 
     def _count_overlap(self, overlap: Entry, following: Entry | None) -> None:
-        facts, tally = overlap.facts, self._tally
-        tally.add("overlaps", (facts["outcome"], facts["verdict"]))
+        fields, tally = overlap.fields, self._tally
+        tally.add("overlaps", (fields["outcome"], fields["verdict"]))
         if overlap.is_ignored_speech:
             self._tried_at = overlap.end
         if not overlap.cuts:
-            if facts["outcome"] == "resumed" and facts["verdict"] in ("noise", "echo"):
-                self._counts[f"dips for {facts['verdict']}"] += 1
+            if fields["outcome"] == "resumed" and fields["verdict"] in ("noise", "echo"):
+                self._counts[f"dips for {fields['verdict']}"] += 1
             return
-        if facts["audible"]:
-            tally.add("to silence", facts["silent_ms"])
-            tally.add("to duck", facts["yield_ms"])
-            tally.add("duck to silence", facts["silent_ms"] - facts["yield_ms"])
+        if fields["audible"]:
+            tally.add("to silence", fields["silent_ms"])
+            tally.add("to duck", fields["yield_ms"])
+            tally.add("duck to silence", fields["silent_ms"] - fields["yield_ms"])
         if self._is_rest_of_turn(overlap):
             self._count_cut_in(overlap)
-        elif facts["over"] != "end of a question":
+        elif fields["over"] != "end of a question":
             self._count_interruption(overlap, following)
 
     def _is_rest_of_turn(self, overlap: Entry) -> bool:
         turn, reply = self._turn, self._reply
-        if turn is None or reply is None or overlap.facts["verdict"] != "words":
+        if turn is None or reply is None or overlap.fields["verdict"] != "words":
             return False
-        early = overlap.at < reply.facts.get("sounded", overlap.at) + _TOO_SOON_TO_REACT
-        at_once = reply.at - turn.end < turn.facts["silence"] + 0.5  # and not an action's result
-        return bool(early and at_once and turn.facts["wait"] and not overlap.facts.get("remark"))
+        early = overlap.at < reply.fields.get("sounded", overlap.at) + _TOO_SOON_TO_REACT
+        at_once = reply.at - turn.end < turn.fields["silence"] + 0.5  # and not an action's result
+        return bool(early and at_once and turn.fields["wait"] and not overlap.fields.get("remark"))
 
     def _count_cut_in(self, overlap: Entry) -> None:
         if self._turn is not None:
             pause = round(1000 * (overlap.at - self._turn.end))
             self._tally.add(f"cut in by {self._wait_key(self._turn)}", pause)
         self._counts["cut in"] += 1
-        self._counts["cut in, not joined"] += overlap.facts["outcome"] == "cut"
+        self._counts["cut in, not joined"] += overlap.fields["outcome"] == "cut"
 
     def _count_interruption(self, overlap: Entry, following: Entry | None) -> None:
-        counts, facts = self._counts, overlap.facts
+        counts, fields = self._counts, overlap.fields
         counts["interruptions"] += 1
         counts["repeats"] += overlap.at - self._tried_at < REPEAT_WITHIN
         self._tried_at = overlap.end
-        if facts["verdict"] == "stop":
+        if fields["verdict"] == "stop":
             return
         turn = following if following and following.kind == "turn" else None
-        route = turn.facts["route"] if turn else "mumble"
+        route = turn.fields["route"] if turn else "mumble"
         short = turn is None or turn.end - overlap.at <= _ONE_WORD
-        remark = facts.get("remark") or (turn and turn.facts.get("remark"))
+        remark = fields.get("remark") or (turn and turn.fields.get("remark"))
         # In a form an "okay" may be a yes, and "wait" gets a reply that is meant.
         if remark and short and route != "form":
             counts[f"cut by {remark}"] += 1
@@ -187,8 +189,8 @@ class _Count:
 
     def _wait_key(self, turn: Entry) -> str:
         """The setting that was meant for this ending. `finished_ms` may have outlasted it."""
-        keys, wait = _WAITS_BY_ENDING[turn.facts["ending"]], 1000 * turn.facts["wait"]
+        keys, wait = _WAITS_BY_ENDING[turn.fields["ending"]], 1000 * turn.fields["wait"]
         return min(keys, key=lambda key: abs(self._settings[f"turns.{key}_ms"] - wait))
 
     def _is_wait(self, turn: Entry, key: str) -> bool:
-        return bool(abs(self._settings[f"turns.{key}_ms"] - 1000 * turn.facts["wait"]) < 10)
+        return bool(abs(self._settings[f"turns.{key}_ms"] - 1000 * turn.fields["wait"]) < 10)

@@ -71,9 +71,9 @@ class Survey:
             self._settings[visit.settings] = self._journal.settings(visit.settings)
         tally = self._tallies[visit.settings]
         count_visit(tally, entries, self._settings[visit.settings])
-        tally.counts["xruns"] += sum(e.facts["count"] for e in entries if e.kind == "xrun")
+        tally.counts["xruns"] += sum(e.fields["count"] for e in entries if e.kind == "xrun")
         if visit.turns:
             tally.counts["begun again"] += 0 <= visit.time - self._dropped_at < _STRAIGHT_BACK
-            said_goodbye = any(entry.facts.get("route") == "goodbye" for entry in entries)
+            said_goodbye = any(entry.fields.get("route") == "goodbye" for entry in entries)
             dropped = "abandoned" in visit.outcomes and not said_goodbye
             self._dropped_at = visit.time + visit.seconds if dropped else 0.0

@@ -7,7 +7,7 @@ import click
 from appliance.cli.watch.screen import Screen, is_screen, print_plainly
 from appliance.cli.watch.transcript import Transcript
 from appliance.core.terminal import json_line
-from appliance.service.control import client
+from appliance.service.control import client, stream
 
 
 @click.command("watch")
@@ -28,10 +28,11 @@ def command(as_json: bool, wait: bool) -> None:
     """
     if not (wait or client.is_running()):
         raise client.NotRunning
-    events, transcript = client.events_for_ever(), Transcript()
+    messages, transcript = stream.messages_for_ever(), Transcript()
+    events = filter(None, map(stream.event_of, messages))
     if as_json:
-        for event in events:
-            click.echo(json_line(event))
+        for message in messages:
+            click.echo(json_line(message))
     elif is_screen():
         screen = Screen(transcript)
         try:

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import socket
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,6 @@ from appliance.service.control.address import file_address, peer_user, spare_add
 Message = dict[str, Any]
 
 PATIENCE_SECONDS = 5.0
-_RETRY_SECONDS = 0.25
 
 
 class NotRunning(ApplianceError):
@@ -70,15 +68,6 @@ def events() -> Iterator[Message]:
     with _conversation("watch", {}, None) as messages:
         yield _answer(messages)
         yield from messages
-
-
-def events_for_ever() -> Iterator[Message]:
-    """The same, through any restart. Each stretch is between `connected` and `disconnected`."""
-    while True:
-        with contextlib.suppress(NotRunning, NoAnswer):
-            yield from events()
-            yield {"event": "disconnected", "time": round(time.time(), 3)}
-        time.sleep(_RETRY_SECONDS)
 
 
 @contextlib.contextmanager

@@ -13,12 +13,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from appliance.core.errors import ApplianceError
+from appliance.core.events import Connected, Event
 from appliance.core.paths import data_folder
 from appliance.core.terminal import json_line
 from appliance.service.control.address import SOCKET_FILE, file_address, peer_user, spare_address
 from appliance.service.control.client import Message, is_running
-from appliance.service.control.stream import event_of, greeting
-from appliance.session.ports import Note
+from appliance.service.control.stream import FORMAT, is_streamed, message_of
 
 log = logging.getLogger(__name__)
 
@@ -87,11 +87,12 @@ class ControlServer:
                 self._answer(client, awaited.result)
         self._keep_listening()
 
-    def observe(self, note: Note) -> None:
+    def observe(self, event: Event) -> None:
         """Pass it on to the watchers. Its secrets must be masked already."""
-        if (watchers := self._lasting("watch")) and (event := event_of(note)):
+        if (watchers := self._lasting("watch")) and is_streamed(event):
+            message = message_of(event)
             for client in watchers:
-                self._send(client, event)
+                self._send(client, message)
 
     def close(self) -> None:
         for client in list(self._clients.values()):
@@ -203,7 +204,9 @@ class ControlServer:
         if request == "watch" and len(self._lasting("watch")) >= MOST_WATCHERS:
             raise ApplianceError(f"{MOST_WATCHERS} programs are watching already: stop one")
         if request == "watch":
-            answer = greeting(self._handlers["status"]())
+            answer = message_of(
+                Connected(FORMAT, self._handlers["status"](), time=time.monotonic())
+            )
             client.request = request
             return answer
         if request not in self._handlers:

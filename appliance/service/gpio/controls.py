@@ -1,4 +1,4 @@
-"""Joins the button, the mute and the lights to the conductor."""
+"""Joins the button, the mute and the lights to the session."""
 
 import contextlib
 import os
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from appliance.core.errors import ApplianceError
+from appliance.core.events import Event, FloorChanged
 from appliance.core.paths import data_folder
 from appliance.hardware import Profile
 from appliance.service.gpio import pins
@@ -21,7 +22,6 @@ from appliance.service.gpio.space_bar import SpaceBar
 from appliance.service.gpio.wiring import wiring_of
 
 if TYPE_CHECKING:  # `mute` and `doctor` load this package, and do without numpy and pydantic
-    from appliance.session.ports import Note
     from appliance.settings import Settings
 
 _NO_BUTTON = (
@@ -31,7 +31,7 @@ _NO_BUTTON = (
 
 
 class Controlled(Protocol):
-    """The conductor."""
+    """What the controls need of the session."""
 
     def press(self, at: float) -> None: ...
 
@@ -79,9 +79,9 @@ class Controls:
             (session.press if down else session.release)(at)
         self._show()
 
-    def observe(self, note: "Note") -> None:
-        self._activity.observe(note)
-        if note.kind == "floor":
+    def observe(self, event: Event) -> None:
+        self._activity.observe(event)
+        if isinstance(event, FloorChanged):
             self._show()
 
     def use_profile(self, profile: Profile) -> None:

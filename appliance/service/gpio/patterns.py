@@ -2,10 +2,9 @@
 
 import enum
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from appliance.session.ports import Note
+from appliance.core.events import AttentionChanged, Event, Fault, FloorChanged
 
 Colour = tuple[float, float, float]
 DARK: Colour = (0, 0, 0)
@@ -61,20 +60,21 @@ _OF_FLOOR = {
 
 
 class Activity:
-    """Follows the notes."""
+    """Follows the events, to tell what the light should show of the conversation."""
 
     def __init__(self) -> None:
         self._floor = "starting"
         self._attentive = False
         self._fault_until = -math.inf
 
-    def observe(self, note: "Note") -> None:
-        if note.kind == "floor":
-            self._floor = note.facts["state"]
-        elif note.kind == "attention":
-            self._attentive = note.facts["open"]
-        elif note.kind == "fault":
-            self._fault_until = note.time + _FAULT_SHOWN_SECONDS
+    def observe(self, event: Event) -> None:
+        match event:
+            case FloorChanged():
+                self._floor = event.state
+            case AttentionChanged():
+                self._attentive = event.open
+            case Fault():
+                self._fault_until = event.time + _FAULT_SHOWN_SECONDS
 
     def look(self, now: float, always_attentive: bool) -> Look:
         if now < self._fault_until:

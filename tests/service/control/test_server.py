@@ -12,11 +12,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import pytest
 
 from appliance.core.errors import ApplianceError
+from appliance.core.events import ChildOutput, OverlapJudged, WordStarted
 from appliance.core.paths import data_folder
 from appliance.service.control import client, server
 from appliance.service.control.address import SOCKET_FILE, file_address
 from appliance.service.control.server import ControlServer
-from appliance.session.ports import Note
+from scripts.material.made_events import made
 
 
 def refuse():
@@ -99,7 +100,7 @@ def test_a_stalled_watcher_is_dropped_and_a_reading_one_misses_nothing(control):
         events = client.events()
         assert served(control, next, events)["status"] == {"floor": "idle"}
         for index in range(2000):
-            control.observe(Note(time.monotonic(), "word", {"index": index}, "x" * 500))
+            control.observe(WordStarted(1, index, "x" * 500))
             assert next(events)["index"] == index
         assert stalled.makefile("rb").read().count(b"\n") < 1000
     events.close()
@@ -109,11 +110,13 @@ def test_a_stalled_watcher_is_dropped_and_a_reading_one_misses_nothing(control):
 def test_events_have_unix_times_and_nothing_of_a_childs_output(control):
     events = client.events()
     served(control, next, events)
-    control.observe(Note(time.monotonic(), "child output", {"line": "anything"}))
-    control.observe(Note(time.monotonic(), "overlap", {"onset": time.monotonic() - 100}, "Stop"))
+    control.observe(ChildOutput("anything"))
+    now = time.monotonic()
+    control.observe(made(OverlapJudged, time=now, onset=now - 100, words="Stop"))
     times = {"time": pytest.approx(time.time(), abs=30)}
     times["onset"] = pytest.approx(time.time() - 100, abs=30)
-    assert next(events) == {"event": "overlap", "words": "Stop", **times}
+    wanted, sent = {"event": "overlap", "words": "Stop", **times}, next(events)
+    assert {key: sent[key] for key in wanted} == wanted
 
 
 def test_one_client_at_a_time_has_the_card_for_as_long_as_it_stays(control):

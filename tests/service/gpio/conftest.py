@@ -33,7 +33,7 @@ class WiredPin(MockPin):
 
 
 class Bench:
-    """Controls on a clock of its own, with itself in the conductor's place."""
+    """Controls on a clock of its own, with itself in the session's place."""
 
     def __init__(self):
         self.now, self.calls, self.muted = 100.0, [], None

@@ -4,13 +4,14 @@ import pytest
 from gpiozero import LED
 from gpiozero.pins.mock import MockSPIDevice
 
+from appliance.core import events
 from appliance.service.gpio import light
 from appliance.service.gpio.patterns import DIMMABLE, PLAIN, RGB, Look
-from appliance.session.ports import Note
+from scripts.material.made_events import made
 
 
-def tell(bench, kind, **facts):
-    bench.controls.observe(Note(bench.now, kind, facts))
+def tell(bench, kind, **fields):
+    bench.controls.observe(made(kind, time=bench.now, **fields))
     bench.wait(0)
     return bench.controls.look
 
@@ -37,19 +38,19 @@ def test_a_plain_led_does_so_by_rhythm_alone():
 
 def test_it_follows_the_floor_and_shows_a_passing_fault_for_a_while(bench):
     bench.start()
-    tell(bench, "attention", open=True)
+    tell(bench, events.AttentionChanged, open=True)
     for state in "listening", "thinking", "speaking", "idle":
-        assert tell(bench, "floor", state=state) is Look(state)
-    assert tell(bench, "fault", cause="no progress") is Look.FAULT
+        assert tell(bench, events.FloorChanged, state=state) is Look(state)
+    assert tell(bench, events.Fault, cause="no progress") is Look.FAULT
     bench.wait(5)
     assert bench.controls.look is Look.IDLE
 
 
 def test_it_shows_listening_while_a_follow_up_needs_no_phrase(bench):
     bench.start("wake")
-    tell(bench, "floor", state="idle")
-    assert tell(bench, "attention", open=True) is Look.LISTENING
-    assert tell(bench, "attention", open=False) is Look.IDLE
+    tell(bench, events.FloorChanged, state="idle")
+    assert tell(bench, events.AttentionChanged, open=True) is Look.LISTENING
+    assert tell(bench, events.AttentionChanged, open=False) is Look.IDLE
 
 
 def test_muted_outranks_a_fault(bench):
@@ -77,9 +78,9 @@ def test_an_rgb_led_is_red_when_muted(bench, header, eventually, leds_to, red):
 def test_pixels_get_one_frame_a_change_and_are_left_dark(bench, eventually):
     strip = Strip()
     bench.start(pixels=3, brightness=0.5)
-    tell(bench, "floor", state="listening")
+    tell(bench, events.FloorChanged, state="listening")
     eventually(lambda: strip.last == bytes(4) + 3 * bytes([255, 128, 0, 0]) + bytes(5))
-    tell(bench, "floor", state="idle")
+    tell(bench, events.FloorChanged, state="idle")
     eventually(lambda: strip.last[4:8] == bytes([255, 0, 11, 0]))
     strip.last = b""
     for _ in range(20):

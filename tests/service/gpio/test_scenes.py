@@ -1,4 +1,4 @@
-"""Mock pins, the real controls, conductor and engines, and a simulated desk."""
+"""Mock pins, the real controls, session and engines, and a simulated desk."""
 
 import contextlib
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, RATE
 from appliance.language.en.wordlists import plain
 from appliance.service.gpio import Controls
@@ -39,9 +40,9 @@ class Desk(Simulation):
             keep_sound=self.kept.append,
         )
 
-    def _observe(self, note):
-        self.notes.append(note)
-        self.controls.observe(note)
+    def _observe(self, event):
+        self.notes.append(event)
+        self.controls.observe(event)
 
     def _deliver(self):
         self.controls.serve(self.session)
@@ -73,7 +74,7 @@ class Desk(Simulation):
         assert self.run_until(lambda: self.state is state, 6), self.state
 
     def turns(self, since=0.0):
-        return [plain(note.words).strip() for note in self.noted("turn", since)]
+        return [plain(event.words).strip() for event in self.emitted(events.TurnEnded, since)]
 
 
 @pytest.fixture
@@ -109,7 +110,9 @@ def test_scene_24_only_held_sound_counts_from_the_instant_of_the_press(desk):
         sim.say("The weather is terrible.")
         assert (sim.state, len(sim.kept)) == (FloorState.SPEAKING, kept)
     assert sim.turns() == ["show me the way i need to catch a train"]
-    assert not any(word in note.words for note in sim.notes for word in ("purple", "weather"))
+    assert not any(
+        word in getattr(event, "words", "") for event in sim.notes for word in ("purple", "weather")
+    )
     assert sim.looks[-4:] == [Look.IDLE, Look.LISTENING, Look.THINKING, Look.SPEAKING]
 
 
@@ -123,7 +126,9 @@ def test_scene_25_a_press_with_no_speech_asks_no_model_and_gets_no_reply(desk, s
         sim.push(TALK, seconds)
         assert sim.run_until(lambda: sim.at_rest, 10)
     assert not [name for name, order in orders if order.job and name is not Engine.VOICE]
-    assert not (sim.noted("turn") or sim.noted("draft") or np.any(sim.loudspeaker))
+    assert not (
+        sim.emitted(events.TurnEnded) or sim.emitted(events.ReplyDrafted) or np.any(sim.loudspeaker)
+    )
 
 
 def test_scene_26_after_mute_and_unmute_in_every_state_the_next_request_works(desk):
@@ -149,7 +154,9 @@ def test_scene_26_after_mute_and_unmute_in_every_state_the_next_request_works(de
             sim.say("This is a secret.")
             sim.run(0.7)
             assert (sim.controls.look, len(sim.kept)) == (Look.MUTED, kept), state
-            assert not [note for note in sim.notes if note.time >= muted_at and note.words], state
+            assert not [
+                e for e in sim.emitted(events.Event, muted_at) if getattr(e, "words", "")
+            ], state
             sim.push(MUTE)
             sim.reach(FloorState.IDLE)
             sim.run(0.3)
@@ -200,4 +207,4 @@ def test_a_press_silences_a_reply_and_a_stuck_button_is_one_turn(desk):
         sim.say("Where is the station?")
         sim.run(1)
     assert sim.turns() == ["what time is it"]
-    assert "stuck" in sim.noted("fault")[0].facts["cause"]
+    assert "stuck" in sim.emitted(events.Fault)[0].cause

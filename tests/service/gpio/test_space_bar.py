@@ -16,7 +16,7 @@ import select, signal, sys, time
 from appliance.service.gpio import Controls
 from appliance.settings import Settings
 
-class Conductor:
+class PrintingSession:
     press = lambda _, at: print("pressed", flush=True)
     release = lambda _, at: print("released", flush=True)
     mute = lambda _, muted: None
@@ -25,7 +25,7 @@ controls = Controls(Settings(listening={"mode": "button"}))
 try:
     for count in range(10_000):
         select.select([controls], [], [], 0.02)
-        controls.serve(Conductor())
+        controls.serve(PrintingSession())
         print("." * (count % 5 == 0), end="", flush=True)
 except KeyboardInterrupt:
     controls.close()
