@@ -28,10 +28,10 @@ class UnrecordedError(Exception):
 
 
 class Ledger:
-    """What the disk refuses is held in memory until `catch_up`, except the start of an action.
+    """Writes the records, and holds what the disk refuses in memory until `catch_up`.
 
-    That must be on the disk or not happen, so it alone may draw on a reserve of space.
-    It is for one thread at a time.
+    The start of an action is never held: it must be on the disk or not happen, so it alone may
+    draw on a reserve of space. A ledger is for one thread at a time.
     """
 
     def __init__(self, path: Path | None, on_late_resume: Callable[[Restored], object]) -> None:

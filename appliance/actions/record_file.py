@@ -19,14 +19,17 @@ _PARTS = ("", "-wal", "-shm")
 
 
 class RecordFile:
-    """SQLite goes on writing to a file that has lost its name, and its cache hides damage."""
+    """Opens the records, and opens them again when their file is moved, replaced or damaged.
+
+    SQLite itself goes on writing to a file that has lost its name, and its cache hides damage.
+    """
 
     def __init__(self, path: Path | None, on_new_file: Callable[[], object]) -> None:
         self.loss = ""  # for the operator, once the file has been taken away
         self._path, self._on_new_file = path, on_new_file
         self._records: Records | None = None
         self._opened: list[int | None] = []  # the inode of each part
-        self._sound: tuple[int, ...] | None = None  # its stamp when it was last known to be whole
+        self._checked: tuple[int, ...] | None = None  # its stamp when it was last known to be whole
 
     @property
     def is_open(self) -> bool:
@@ -46,25 +49,25 @@ class RecordFile:
                 self._set_aside(path, error)
                 continue
             if _inodes(path) == self._opened:
-                self._sound = _stamp(path)
+                self._checked = _stamp(path)
                 return outcome
         raise OSError(f"{path} is damaged or removed again each time")
 
     def close(self) -> None:
         if self._records is None:
             return
-        was_sound = self._path and _stamp(self._path) == self._sound
+        was_whole = self._path and _stamp(self._path) == self._checked
         self._records.close()
         self._records = None
-        if self._path and was_sound:  # closing writes to it, which calls for no new check
-            self._sound = _stamp(self._path)
+        if self._path and was_whole:  # closing writes to it, which calls for no new check
+            self._checked = _stamp(self._path)
 
     def _open(self, path: Path) -> Records:
         if self._records is not None and _inodes(path) != self._opened:
             self._let_go(path, self._records)
-        if (stamp := _stamp(path)) and stamp != self._sound:
+        if (stamp := _stamp(path)) and stamp != self._checked:
             damage.check(path, was_open=self.is_open)
-            self._sound = stamp
+            self._checked = stamp
             self.close()  # something else has written to it, so the cache may be stale
         if self._records is None:
             self._records = Records(path)
@@ -99,7 +102,7 @@ class RecordFile:
         self._on_new_file()
         log.error("the records were damaged (%s), and are now %s", error, aside.name)
         self._open(path).adopt(damage.readable(aside, "records"), damage.readable(aside, "timers"))
-        self._sound = _stamp(path)
+        self._checked = _stamp(path)
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

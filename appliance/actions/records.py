@@ -52,6 +52,8 @@ _SAVE = (
 
 
 class Records:
+    """One connection to the records' file, with the SQL that reads and writes it."""
+
     def __init__(self, path: Path | None) -> None:
         """With no path, nothing is stored. Raises OSError or sqlite3.Error."""
         self.inode = _create(path) if path else None  # taken first, as it may go at any moment

@@ -63,6 +63,8 @@ class _Job:
 
 
 class ActionRunner:
+    """Runs each commit and action once, records it, and posts the result for the dialogue."""
+
     def __init__(self, settings: Settings, post: Callable[[Input], None], rehearse: bool) -> None:
         """A rehearsal stores nothing and runs only read-only actions; the rest just succeed."""
         self.committed: list[dict[str, object]] = []  # in a rehearsal
@@ -92,7 +94,7 @@ class ActionRunner:
         return self._ledger.file.loss
 
     def resume(self) -> list[Input]:
-        """What to step at start."""
+        """The dialogue's first inputs: what the last run left behind."""
         return [self._restored]
 
     def reconfigure(self, settings: Settings) -> None:
@@ -104,7 +106,7 @@ class ActionRunner:
             self._submit(self._writer, self._ledger.catch_up)
 
     def carry_out(self, effect: Effect) -> None:
-        """Never blocks. A Commit or a Run is answered by a Result, through `post`."""
+        """Never blocks. A Commit or a Run is answered by an ActionResult, through `post`."""
         if isinstance(effect, Persist) and effect != self._kept:
             self._kept = effect
             self._submit(self._writer, lambda: self._ledger.keep(effect))
@@ -153,7 +155,7 @@ class ActionRunner:
                 self._idle.notify_all()
 
     def _call_for_help(self, job: _Job) -> None:
-        """It waits neither for the disk nor for other actions: twice is better than never."""
+        """A call for help waits for neither the disk nor other actions, and may be made twice."""
         if job.request in self._calls:
             return
         self._calls.append(job.request)

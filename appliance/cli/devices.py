@@ -33,12 +33,12 @@ def command(settings: "Settings", as_json: bool) -> None:
     from appliance.audio.io.drivers import open_driver
     from appliance.audio.io.inventory import take_inventory
 
-    facts = _facts(take_inventory(open_driver(settings.audio.driver), settings.audio))
-    for line in [json_line(facts)] if as_json else _described(facts):
+    found = _as_data(take_inventory(open_driver(settings.audio.driver), settings.audio))
+    for line in [json_line(found)] if as_json else _described(found):
         click.echo(line)
 
 
-def _facts(inventory: "Inventory") -> dict[str, Any]:
+def _as_data(inventory: "Inventory") -> dict[str, Any]:
     chosen = None
     if inventory.choice:
         mic, speaker, profile, pickup = inventory.choice
@@ -76,30 +76,30 @@ def _of_the_service() -> dict[str, str] | None:
     )
 
 
-def _described(facts: dict[str, Any]) -> Iterator[str]:
+def _described(found: dict[str, Any]) -> Iterator[str]:
     rows = [
         (d["name"], d["inputs"], d["outputs"], d["profile"] or "", ", ".join(d["chosen"]))
-        for d in facts["devices"]
+        for d in found["devices"]
     ]
     yield from table(rows, _HEADINGS, right=(1, 2)) if rows else ["There is no sound device."]
     yield ""
-    for label, text in _remarks(facts):
+    for label, text in _remarks(found):
         yield hanging(f"{label:10}", text)
 
 
-def _remarks(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    if chosen := facts["chosen"]:
+def _remarks(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    if chosen := found["chosen"]:
         yield "Listens", f"to {chosen['pickup']}, at {chosen['input_rate']} Hz: {chosen['title']}"
         pins = [f"a button on GPIO{chosen['button']}"] if chosen["button"] is not None else []
         pins += [f"{chosen['pixels']} APA102 pixels on SPI"] if chosen["pixels"] else []
         if pins:
             yield "Pins", ", ".join(pins)
-    for device in facts["devices"]:
+    for device in found["devices"]:
         if device["held_by"]:
             yield "In use", f"{device['name']}, by process {', '.join(map(str, device['held_by']))}"
-    if service := facts["service"]:
+    if service := found["service"]:
         yield "Service", "records from {input} ({pickup}) and plays on {output}".format(**service)
-    if facts["problem"]:
-        yield "Problem", facts["problem"]
-    for advice in facts["advice"]:
+    if found["problem"]:
+        yield "Problem", found["problem"]
+    for advice in found["advice"]:
         yield "Advice", advice

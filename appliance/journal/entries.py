@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-# Most telling first.
+# A visit's outcomes are listed in this order, the most important first.
 OUTCOMES = (
     *("committed", "failed", "handed-over", "abandoned", "cancelled", "fault"),
     *("ignored", "unanswered", "answered", "interrupted", "announcement", "noise"),
@@ -27,6 +27,8 @@ _LONG_AS_WORDS = 0.8  # seconds
 
 @dataclass
 class Entry:
+    """One row of a visit. Its `fields` are JSON, folded together from one or more events."""
+
     at: float  # seconds into the visit; of a sound or a reply, its beginning
     kind: str
     fields: dict[str, Any] = field(default_factory=dict)

@@ -76,6 +76,8 @@ class Explanation(NamedTuple):
 
 
 class Explainer:
+    """Says in words what each entry of one visit was, and why it came out as it did."""
+
     def __init__(self, entries: Sequence[Entry], settings: dict[str, Any]) -> None:
         levels = [entry.fields["level_db"] for entry in entries if entry.kind == "turn"]
         self._visitor_db = median(levels) if levels else None

@@ -17,6 +17,8 @@ _LONGEST_VISIT = 3600  # seconds before a period in which to look for one that r
 
 
 class Summary(NamedTuple):
+    """A visit without its entries."""
+
     id: int
     time: float
     trusted: bool  # whether the clock was
@@ -29,6 +31,8 @@ class Summary(NamedTuple):
 
 
 class News(NamedTuple):
+    """A stored event of the appliance itself, such as a fault or a start."""
+
     id: int
     time: float
     kind: str
@@ -51,6 +55,8 @@ class Search(NamedTuple):
 
 
 class JournalReader:
+    """The queries that `logs`, `report` and `status` make of the journal."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
@@ -96,7 +102,7 @@ class JournalReader:
         return list(self._summaries("WHERE id >= ? ORDER BY id", [first]))
 
     def entries(self, visit: int, kinds: Sequence[str] = ()) -> list[Entry]:
-        """In the order in which they were noted, which for a sound is at its end."""
+        """In the order in which they were reported, which for a sound is at its end."""
         only = f"AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
         query = (
             f"SELECT at, kind, facts, words, unheard, number FROM entries WHERE visit = ? {only}"

@@ -37,7 +37,7 @@ class VisitLog:
     clips: dict[int, Clip] = field(default_factory=dict)  # until they are saved
     id: int | None = None
     live: bool = True
-    engaged: bool = False  # the dialogue knows of it
+    engaged: bool = False  # one of its turns has reached the dialogue
 
     def last(self, *kinds: str) -> Entry | None:
         return next((entry for entry in reversed(self.entries) if entry.kind in kinds), None)
@@ -51,7 +51,7 @@ class Recorder:
         self.visits: list[VisitLog] = []
         self.news: list[events.Event] = []
         self.visit: VisitLog | None = None
-        self._earlier: deque[VisitLog] = deque(maxlen=2)  # an action may outlast its visitor
+        self._earlier: deque[VisitLog] = deque(maxlen=2)  # an action may end after its visit
         self._stages = LatencyMeter()
         self._unrouted: tuple[events.TurnEnded, Clip | None] | None = None
         self._floor = events.FloorChanged("idle", "echo learned")

@@ -49,7 +49,7 @@ def _unjournalled(
 ) -> list[dict[str, object]]:
     rows = []
     with (
-        contextlib.suppress(OSError, sqlite3.Error),  # the clerk reports what is wrong with them
+        contextlib.suppress(OSError, sqlite3.Error),  # the action runner reports their faults
         contextlib.closing(sqlite3.connect(read_only_address(path), uri=True)) as records,
     ):
         rows = records.execute(

@@ -1,4 +1,4 @@
-"""The journal's own thread's work: when to write, what to do when that fails, and when to prune."""
+"""Decides when the journal's thread writes and prunes, and what it does when writing fails."""
 
 import contextlib
 import logging
@@ -27,7 +27,7 @@ _AT_ONCE = (
     *(events.JournalOpened, events.JournalClosed, events.ClockTrust, events.ClockJumped),
 )
 _REPEATING = events.Xrun | events.FramesDropped | events.WarningLogged
-_ENTRIES_OF_A_HUBBUB = 30
+_MANY_IGNORED = 30  # entries in a visit that never reached the dialogue
 _RETRY_SECONDS = 5.0
 _PRUNE_EVERY_SECONDS = 600.0
 _LEAST_JUMP, _WILD_JUMP, _DOUBT_SECONDS = 2.0, 3600.0, 86_400.0
@@ -43,14 +43,16 @@ class Clock(NamedTuple):
 
 
 class Scheduler:
+    """Writes the recorder's rows in batches, and holds them in memory while the disk refuses."""
+
     def __init__(self, settings: Settings, folder: Path, clock: Clock) -> None:
         self.problem = ""
         self._path, self._clock = folder / FILE, clock
         self._recorder = Recorder(settings)
         self._store: Store | None = None
-        self._settings_since: float | None = clock.monotonic()  # until they are stored
+        self._settings_since: float | None = clock.monotonic()  # None once they are stored
         self._dating = Dating(clock.offset(), clock.trusted())
-        self._unsure_after: dict[str, int] | None = None  # ids, while the clock is untrusted
+        self._unsure_after: dict[str, int] | None = None  # the last ids dated by a trusted clock
         self._recovered = False
         self._write_at = math.inf
         self._retry_at = self._prune_at = self._doubt_until = -math.inf
@@ -103,7 +105,7 @@ class Scheduler:
 
     def _wait(self) -> float:
         visits = self._recorder.visits
-        if any(visit.engaged or len(visit.entries) < _ENTRIES_OF_A_HUBBUB for visit in visits):
+        if any(visit.engaged or len(visit.entries) < _MANY_IGNORED for visit in visits):
             return _USUAL_WAIT
         repeating = all(isinstance(news, _REPEATING) for news in self._recorder.news)
         return _LONG_WAIT if repeating else _USUAL_WAIT
@@ -193,7 +195,7 @@ class Scheduler:
                     Path(f"{self._path}{ending}").unlink()
 
     def _shed(self) -> None:
-        """Sound goes first, then the oldest."""
+        """Limit what is held in memory: drop the sound first, and then the oldest rows."""
         visits, news = self._recorder.visits, self._recorder.news
         if sum(len(clip.blocks) for v in visits for clip in v.clips.values()) > _MOST_BLOCKS:
             for visit in visits:
@@ -201,7 +203,7 @@ class Scheduler:
         while len(visits) > _MOST_VISITS or sum(len(v.entries) for v in visits) > _MOST_ENTRIES:
             self._lost += len(visits.pop(0).unsaved)
         self._lost += len(news[1:-_MOST_NEWS])
-        del news[1:-_MOST_NEWS]  # the first may say when it started
+        del news[1:-_MOST_NEWS]  # the first may be the one that says when this run started
 
     def _let_go(self) -> None:
         store, self._store = self._store, None

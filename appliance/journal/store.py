@@ -24,6 +24,8 @@ class Dating(NamedTuple):
 
 
 class Store:
+    """The journal's file, open for writing."""
+
     def __init__(self, path: Path) -> None:
         self.database = open_to_write(path, _PATIENCE_SECONDS)
         self._path, self._inode = path, path.stat().st_ino

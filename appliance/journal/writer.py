@@ -27,6 +27,8 @@ _CLOSING_SECONDS = 10.0
 
 
 class Journal:
+    """Takes events and sound from the main loop, and queues them for the journal's thread."""
+
     def __init__(
         self, settings: Settings, folder: Path | None = None, clock: Clock | None = None
     ) -> None:
@@ -86,7 +88,7 @@ class Journal:
     def _run(self) -> None:
         closing = False
         while not closing:
-            # Read first: the clock must not seem to have run on past events that are still queued.
+            # The time is read first, so that it is never ahead of an event that is still queued.
             closing, now = self._closing, self._clock.monotonic()
             while self._jobs:
                 _guarded(self._jobs.popleft())

@@ -28,7 +28,7 @@ class AudioChild:
         settings: Settings,
         emit: Callable[[Event], object],
         on_start: Callable[[DevicesOpened], object],
-        on_stop: Callable[[Death | None], object],  # with None if that was meant
+        on_stop: Callable[[Death | None], object],  # gets None if it was stopped on purpose
     ) -> None:
         self.settings = settings
         self.opened: DevicesOpened | None = None
@@ -103,7 +103,7 @@ class AudioChild:
         self._read_reports()
         assert self.opened is not None  # it is sent before the stream starts
         self._supervisor.mark_working()
-        # Left to choose again while one device is unplugged, it would settle on HDMI for good.
+        # Restarts keep these devices. Choosing again while one is unplugged would pick HDMI.
         chosen = {"input": self.opened.input, "output": self.opened.output}
         audio = self.settings.audio
         audio = audio.model_copy(update={k: v for k, v in chosen.items() if not getattr(audio, k)})

@@ -22,7 +22,7 @@ class Death(NamedTuple):
 
 
 class Child:
-    """A fresh interpreter: a fork would copy main's threads' locks and all of its memory."""
+    """A child process, started afresh: a fork would copy main's locks and all of its memory."""
 
     def __init__(self, module: str, arguments: Sequence[object], descriptors: Sequence[int]):
         # Libraries write to this pipe from any thread. When it is full they lose, and never wait.

@@ -16,9 +16,9 @@ from typing import NoReturn
 from appliance.core.errors import ApplianceError, DeviceAbsentError
 from appliance.core.processes import die_with
 
-CURABLE = os.EX_CONFIG  # the exit status that says: my last line is for the operator
+CURABLE = os.EX_CONFIG  # an exit status: the last line of output is a message for the operator
 ABSENT = os.EX_UNAVAILABLE  # the same, of a device that is worth waiting for
-CRASHED = os.EX_SOFTWARE  # my last line is the summary of an exception
+CRASHED = os.EX_SOFTWARE  # the last line is the summary of an exception
 
 
 def run_or_die(work: Callable[..., object], *arguments: object) -> NoReturn:
@@ -44,7 +44,10 @@ def summary(error: BaseException) -> str:
 
 
 def _serve(module: str, parent: str) -> None:
-    for number in (signal.SIGINT, signal.SIGHUP):  # these reach the whole group, and main acts
+    for number in (
+        signal.SIGINT,
+        signal.SIGHUP,
+    ):  # the whole process group gets these, and main handles them
         signal.signal(number, signal.SIG_IGN)
     if die_with(int(parent)):
         importlib.import_module(module).serve(*pickle.load(sys.stdin.buffer))

@@ -12,6 +12,8 @@ _KB = 1024
 
 
 class Link:
+    """The shared-memory rings between the main process and one run of a child."""
+
     name: ClassVar[str]
     module: ClassVar[str]  # whose `serve` is the child
 

@@ -82,7 +82,7 @@ class Service:
             self._emit(events.ServiceStopping())
 
     def _start_children(self, stack: contextlib.ExitStack) -> None:
-        """They load while the dialogue does."""
+        """They start first, so that they load while the dialogue does."""
         settings = self._settings
         self._runner = ActionRunner(settings, self._inbox.put, rehearse=False)
         stack.callback(self._runner.close)  # last, since it may wait for an action to finish
@@ -139,7 +139,7 @@ class Service:
             requests.observe,
             self._control.observe,
         ]
-        controls.serve(session)  # a stored mute holds from the first frame
+        controls.serve(session)  # so that a stored mute applies before the first frame
 
     def _loop(self) -> None:
         for count in itertools.count():
@@ -155,7 +155,7 @@ class Service:
     def _sleep(self, seconds: float) -> list[int]:
         wakers = [self._controls.fileno(), self._control.fileno(), *self._worker.link.wakers]
         if self._session.floor.state is FloorState.IDLE:
-            # Waking costs more than the work. A voice's first reading is not due for longer.
+            # Waking for each frame costs more than its work, and a new voice can wait this long.
             return select.select(wakers, (), (), min(seconds, _IDLE_SECONDS))[0]
         return select.select(wakers + self._audio.link.wakers, (), (), seconds)[0]
 
@@ -234,7 +234,7 @@ class Service:
         self._controls.reconfigure(settings)
 
     def _audio_started(self, opened: events.DevicesOpened) -> None:
-        with contextlib.suppress(ApplianceError):  # the operator's own file has just been spoilt
+        with contextlib.suppress(ApplianceError):  # a profile file may have become invalid
             self._controls.use_profile(
                 profile_for(opened.input, self._audio.settings.audio.profile)
             )

@@ -30,7 +30,7 @@ _COMPLAINTS = {
 
 
 class Microphone:
-    """Append every frame to `recent`, and call `examine` once a second."""
+    """Spots a broken microphone. Append every frame to `recent`, and `examine` once a second."""
 
     def __init__(self) -> None:
         self.recent: deque[Frame] = deque(maxlen=blocks(1))

@@ -13,6 +13,8 @@ from appliance.turns.floor import FloorState
 
 
 class Monitor:
+    """Watches the disk and the wall clock, and keeps timers right when the clock is set."""
+
     def __init__(self, folder: Path, latest_stored: float, emit: Callable[[Event], object]) -> None:
         self.folder = folder
         self.calendar = clock.Calendar()
@@ -42,10 +44,10 @@ class Monitor:
         if not (jump := self.calendar.catch_up()):
             return
         self._emit(ClockJumped(round(jump)))
-        # Where this puts right the clock of a boot, the last run's timers were right all along.
-        right = self._of_last_run if jump > 0 and not self.clock.trusted else ()
+        # If the jump corrects a clock that was behind at boot, the last run's timers do not move.
+        unmoved = self._of_last_run if jump > 0 and not self.clock.trusted else ()
         state = session.conversation.state
-        timers = (t if t in right else replace(t, due=t.due + jump) for t in state.timers)
+        timers = (t if t in unmoved else replace(t, due=t.due + jump) for t in state.timers)
         session.conversation.tell(Restored(tuple(timers), state.unknown_at))
         self._of_last_run = ()
         self.look()

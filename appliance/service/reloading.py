@@ -39,7 +39,10 @@ class _Change:
 
 
 class Reloader:
-    """A new worker warms up beside the old one, so a model that will not load changes nothing."""
+    """Applies a changed settings file.
+
+    A new worker warms up beside the old one, so a model that will not load changes nothing.
+    """
 
     def __init__(
         self,
@@ -54,7 +57,7 @@ class Reloader:
         self.refusal = ""  # of the file as it was last read
         self._path, self._emit, self._on_change = path, emit, on_change
         self._session, self._audio, self._worker = parts
-        self._asking: list[Future[Answer]] = []  # the file is yet to be read for these
+        self._asking: list[Future[Answer]] = []  # requests that wait for the file to be read
         self._answering: list[Future[Answer]] = []
         self._loading: Future[_Change] | None = None
         self._proposed: _Change | None = None

@@ -10,6 +10,8 @@ MOST_ANNOUNCEMENTS = 10
 
 
 class Requests:
+    """The control socket's handlers."""
+
     def __init__(self, status: Status) -> None:
         self._status = status
         self._unsaid = 0

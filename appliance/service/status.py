@@ -33,7 +33,7 @@ _DEMOTED = "the audio thread overran and has lost real-time priority: raise [aud
 
 
 class History:
-    """What the status remembers of the events."""
+    """Counts faults and keeps their causes, for the status."""
 
     def __init__(self) -> None:
         self.began = time.monotonic()
@@ -73,6 +73,8 @@ def _version() -> str:
 
 @dataclass(kw_only=True)
 class Status:
+    """Works out the service's state, problems and warnings from its parts."""
+
     config: Path | None
     history: History
     session: Session
@@ -95,7 +97,7 @@ class Status:
     def state(self) -> events.ServiceState:
         if self.audio.lent:
             return "card lent"
-        # Not before the models are loaded, since the installer takes it for a sound install.
+        # The installer takes this state for success, so it must wait until the models are loaded.
         if self.audio.absence and (self.history.announced or self.worker.warm):
             return "waiting for a device"
         if not self.history.announced:

@@ -18,10 +18,11 @@ _ATTEMPTS_AT_START = 3
 
 
 class Supervisor(Generic[L]):
-    """A child that has never worked ends the appliance, unless it only lacks its device.
+    """Starts a child process, and restarts it when it dies.
 
-    One that has worked is restarted for ever. `link` is always usable: what is sent while the
-    child is down waits for its successor.
+    A child that has never worked ends the appliance, unless it only lacks its device. One that has
+    worked is restarted for ever. `link` is always usable: what is sent while the child is down
+    waits for its successor.
     """
 
     def __init__(

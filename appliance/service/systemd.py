@@ -10,6 +10,8 @@ _MORE_TIME = "EXTEND_TIMEOUT_USEC=60000000"
 
 
 class Systemd:
+    """Sends systemd the readiness, status and watchdog messages of sd_notify."""
+
     def __init__(self) -> None:
         # Taken out of the environment, so that no child or action can speak for the service.
         address = os.environ.pop("NOTIFY_SOCKET", "")

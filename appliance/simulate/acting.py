@@ -33,6 +33,8 @@ class Acted:
 
 @dataclass(frozen=True)
 class Performance:
+    """A scene that has been acted out, with each expectation that it missed."""
+
     simulation: Simulation
     acted: list[Acted]
     failures: list[str]

@@ -14,7 +14,7 @@ _LEAD = 16  # samples: one microphone hears a sound before another
 
 
 class ArrayRoom(Room):
-    """`step` gives a column for each microphone."""
+    """A room with a microphone array: `step` gives a column for each microphone."""
 
     def __init__(
         self,

@@ -42,6 +42,8 @@ class _Busy:
 
 
 class SimulatedCores:
+    """Runs the real engines a step at a time, and charges each step to the virtual clock."""
+
     def __init__(self, engines: Mapping[Engine, object], pace: Pace) -> None:
         self.results: deque[JobResult] = deque()
         self._pace = pace

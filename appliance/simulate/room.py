@@ -35,7 +35,7 @@ class Acoustics:
 ROOMS = {
     "headset": Acoustics(echo_db=None, saturation=0.1, rt60=0.15),
     "desk": Acoustics(),
-    "kiosk": Acoustics(echo_db=10.0, saturation=1.5, rt60=0.5),  # wants a background
+    "kiosk": Acoustics(echo_db=10.0, saturation=1.5, rt60=0.5),  # a scene adds a fan
 }
 
 
@@ -159,7 +159,7 @@ class Room:
     def echo_through(self, response: Response) -> None:
         path = _EchoPath(response)
         if path.parts.shape == self._echo.parts.shape:
-            self._echo.parts = path.parts  # what is ringing goes on
+            self._echo.parts = path.parts  # the reverberation so far carries on
         else:
             self._echo = path
 
@@ -195,8 +195,8 @@ class Room:
         taps = np.arange(-SINC_REACH, SINC_REACH + 1) - fraction
         kernel = np.sinc(taps) * np.cos(np.pi * taps / (2 * SINC_REACH + 2)) ** 2
         start = len(self._line) - int(whole) - BLOCK - SINC_REACH
-        stretch = self._line[start : start + BLOCK + 2 * SINC_REACH]
-        return np.convolve(stretch, kernel, "valid").astype(np.float32)
+        window = self._line[start : start + BLOCK + 2 * SINC_REACH]
+        return np.convolve(window, kernel, "valid").astype(np.float32)
 
     def _response(self, direct_db: float) -> Response:
         return impulse_response(self._rng, self.acoustics.rt60, direct_db, self.acoustics.lifelike)

@@ -65,6 +65,8 @@ class Step(Section):
 
 
 class Scene(Section):
+    """A scripted conversation, as a scene file gives it."""
+
     starter: Literal["desk", "reception", "cafe"] | None = None
     settings: Settings | None = None
     """The agent, unless a starter is named. With neither, the command's --config is used."""

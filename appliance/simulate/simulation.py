@@ -39,7 +39,7 @@ def _both(first: Callable[[T], object], second: Callable[[T], object]) -> Callab
 
 
 class Simulation:
-    """Use it in a `with` block, which starts the appliance and waits until it listens."""
+    """The appliance in a simulated room. A `with` block starts it, and waits until it listens."""
 
     def __init__(
         self,

@@ -30,6 +30,8 @@ _TAPE_CHUNK = RATE // 200
 
 
 class SoundServer:
+    """Plays a visitor into the live service's microphone, and records its loudspeaker."""
+
     def __init__(self, folder: str) -> None:
         self._folder, self._socket = folder, Path(folder, "socket")
         # These make the room a process's default devices.

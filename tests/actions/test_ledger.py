@@ -1,4 +1,4 @@
-"""The clerk on a disk that refuses to be written."""
+"""The action runner on a disk that refuses to be written."""
 
 import contextlib
 import logging

@@ -1,4 +1,4 @@
-"""The records' file is deleted, moved or damaged, under the clerk or between two runs."""
+"""The records' file is deleted, moved or damaged, under the runner or between two runs."""
 
 import contextlib
 import sqlite3
@@ -60,7 +60,7 @@ def do(runner, *effects):
 
 
 def done(path):
-    """Asked by another process, which shares no cache and no open file with the clerk."""
+    """Asked by another process, which shares no cache and no open file with the runner."""
     code = "import sqlite3, sys\nrows = sqlite3.connect(sys.argv[1]).execute(sys.argv[2])\n"
     code += "print(*(number for (number,) in rows))"
     query = "SELECT id FROM records WHERE status = 'done'"

@@ -1,4 +1,4 @@
-"""The conductor, the floor and the playout under seeded random visitors.
+"""The session, the floor and the playout under seeded random visitors.
 
 The engines here are scripts, so that thousands of overlaps take seconds and every sample that is
 played can be traced to its word. tests/simulate runs the real ones.

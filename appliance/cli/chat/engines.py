@@ -18,7 +18,7 @@ LONGEST_RECORDING_SECONDS = 120
 
 
 class TypedEngines:
-    """Each is fetched and loaded when it is first needed."""
+    """The engines that `chat` may need, each fetched and loaded at its first use."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

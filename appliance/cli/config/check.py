@@ -27,7 +27,7 @@ class CheckResult:
     warnings: list[str] = field(default_factory=list)
 
     @contextlib.contextmanager
-    def noting(self) -> Iterator[None]:
+    def collecting(self) -> Iterator[None]:
         try:
             yield
         except ApplianceError as error:
@@ -38,20 +38,20 @@ class CheckResult:
 def inspect(settings: Settings) -> CheckResult:
     findings = CheckResult()
     for name in needed(settings):
-        with findings.noting():
+        with findings.collecting():
             locate(name, thorough=True)
     for extra in needed_extras(settings):
-        with findings.noting():
+        with findings.collecting():
             require_extra(extra)
     if findings.faults:
         return findings  # the later checks would only repeat these
     # An operator's own model has no hash, so only loading it shows that it is sound.
     for check in _check_data_folder, speex.library, lambda: open_engines(settings):
-        with findings.noting():
+        with findings.collecting():
             check()
-    with findings.noting():
+    with findings.collecting():
         findings.warnings += dialogue_warnings(settings)
-    with findings.noting():
+    with findings.collecting():
         findings.warnings += _check_sound(settings.audio)
     if is_installed():
         findings.warnings += _hidden_from_service(settings.model_dump())

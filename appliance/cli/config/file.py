@@ -33,6 +33,8 @@ class Applied(NamedTuple):
 
 
 class SettingsFile:
+    """The operator's settings file, as the `config` commands read and replace it."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.original = self.content = content_of(path)

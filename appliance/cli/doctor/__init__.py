@@ -32,7 +32,7 @@ def command(config: Path | None, button: bool, as_json: bool) -> None:
     from appliance.cli.doctor.checks import examine
     from appliance.core.paths import data_folder
 
-    data_folder()  # without sudo on an installed board, one refusal says more than twelve
+    data_folder()  # if it is closed to this user, say so once and not in every check
     prompt = functools.partial(click.echo, err=True) if button else None
     found: list[dict[str, str]] = []
     for check, finding in examine(config, prompt):

@@ -12,7 +12,7 @@ from appliance.service.control.client import NoAnswer
 
 Check = Callable[[Target], Iterator[Finding]]
 
-# What a check would only find again, if these have failed.
+# A check is skipped if one that it rests on has failed, since it would only repeat that.
 _RESTS_ON = {"speed": {"libraries", "models"}}
 
 

@@ -101,7 +101,7 @@ def _steps(
         if entry.kind == "attention" and after - 1 < entry.at < sound.entry.end
     ]
     woken_at = [e.at for e in entries if e.fields.get("cause") == "wake phrase"]
-    if any(after < at < sound.start + _SETTLING for at in woken_at):  # the phrase is not in it
+    if any(after < at < sound.start + _SETTLING for at in woken_at):  # the clip lacks the phrase
         yield step | {"say": settings["listening.wake_phrase"]}
         step = {"when": "next", "delay": 0.0}
     if "press" in causes:
@@ -138,7 +138,7 @@ def _expected(sound: Sound, entries: list[Entry]) -> str | None:
         if fields["route"] == "hush" and fields["over"] == "reply":
             return "stops"
         if not replied or fields["over"] not in ("silence", "reply"):
-            return None  # a small shift in time would change it
+            return None  # no expectation: a small shift in time would change the outcome
         return "interrupts" if over_reply else "answered"
     nobody_else = not any(other.is_turn for other in entries)
     if fields.get("said_again") or (entry.is_ignored_speech and nobody_else):

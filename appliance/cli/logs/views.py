@@ -166,7 +166,7 @@ def _lines(when: float, told: Explanation) -> Iterator[str]:
 
 
 class Follower:
-    """Gives each entry once, as soon as nothing more is to be added to it."""
+    """Polls the journal for `logs --follow`, and gives each entry once it is complete."""
 
     def __init__(self, folder: Path | None, verbose: bool) -> None:
         self._folder, self._verbose = folder, verbose

@@ -49,6 +49,8 @@ class RecordFilter(NamedTuple):
 
 
 class RecordReader:
+    """The queries and deletions that `records` makes."""
+
     def __init__(self, database: sqlite3.Connection | None) -> None:
         self._database = database
         self._running = is_running()

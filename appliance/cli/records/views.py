@@ -74,7 +74,7 @@ def _text(value: object) -> str:
 
 def in_full(row: Row) -> Iterator[str]:
     heard = "every value was played" if row["confirmation_heard"] else "not heard in full"
-    facts = [
+    rows = [
         ("ID", f"{short_id(row['id'])}, in full {row['id']}"),
         ("When", row["at"]),
         ("Status", f"{row['status']}. {_ADVICE.get(row['status'], '')}".removesuffix(". ")),
@@ -89,8 +89,8 @@ def in_full(row: Row) -> Iterator[str]:
     # The two lists need not alternate, so they are not woven into one conversation.
     for label, turns in ("Visitor said", "visitor_said"), ("Visitor heard", "visitor_heard"):
         numbered = [f"{n}. {words}" for n, words in enumerate(row[turns], 1)]
-        facts += zip_longest([label], numbered, fillvalue="")
-    return table(fact for fact in facts if fact[1])
+        rows += zip_longest([label], numbered, fillvalue="")
+    return table(pair for pair in rows if pair[1])
 
 
 def write_csv(rows: Callable[[], Iterable[Row]], out: TextIO) -> None:

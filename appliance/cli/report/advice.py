@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from appliance.cli.report.tally import Tally
 
-FEWEST = 4  # cases of a harm
+FEWEST = 4  # times that a problem must occur before advice is given
 
 _SLOW_STOP_MS, _SLOW_STEP_MS = 450, 250
 _BRISK_DUCK_MS = 130
@@ -190,7 +190,7 @@ def _overload(tally: Tally, now: Values) -> Iterator[Advice]:
         yield Advice(key, 400, because)
 
 
-# Each with the settings that shape its evidence. Visits under other values of them do not count.
+# Each rule has the settings that it depends on, and ignores visits under other values of them.
 RULES: tuple[tuple[Callable[[Tally, Values], Iterator[Advice]], tuple[str, ...]], ...] = (
     (_deafness, ("interruption.vad_threshold",)),
     (_slow_stops, ("interruption.pause_after_ms", "interruption.min_speech_ms", "audio.")),

@@ -35,14 +35,14 @@ class _Count:
         self._turn: Entry | None = None
         self._reply: Entry | None = None
         self._tried_at = self._dozed_at = -math.inf
-        self._corrected: set[tuple[str, str]] = set()  # and not since corrected again
+        self._corrected: set[tuple[str, str]] = set()  # form and slot, until the form closes
         self._unheard_commit = False
 
     def visit(self, entries: Sequence[Entry]) -> None:
         tools = {entry.fields["id"]: entry.fields for entry in entries if entry.kind == "tool"}
         self._unheard_commit = any(fields.get("confirmed") is False for fields in tools.values())
         for index, entry in enumerate(entries):
-            # What a sound that cut a reply came to shows in the next turn or dismissal.
+            # The next turn or dismissal shows what became of a sound that cut a reply.
             later = (e for e in entries[index + 1 : index + 8] if e.kind in ("turn", "dismissed"))
             match entry.kind:
                 case "turn":

@@ -17,6 +17,8 @@ _STRAIGHT_BACK = 20  # seconds
 
 
 class Survey:
+    """One period's visits, counted for the figures and the advice of `report`."""
+
     def __init__(self, journal: JournalReader, period: TimeRange) -> None:
         self._journal, self._period = journal, period
         self._tallies: defaultdict[int, Tally] = defaultdict(Tally)

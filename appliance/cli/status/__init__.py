@@ -8,7 +8,7 @@ from appliance.core.terminal import json_line
 
 @click.command("status")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
-@click.option("--config", hidden=True, expose_value=False)  # taken, as by all; the service knows it
+@click.option("--config", hidden=True, expose_value=False)  # every command accepts it
 def command(as_json: bool) -> None:
     """Show whether it is alive and well, and its last fault.
 

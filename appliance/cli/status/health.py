@@ -43,11 +43,11 @@ def _from_outside(health: str, state: str, error: ApplianceError) -> Message:
 
 
 def describe(status: Message) -> Iterator[str]:
-    for label, text in _facts(status):
+    for label, text in _rows(status):
         yield hanging(label.ljust(_LABEL_COLUMNS), text)
 
 
-def _facts(status: Message) -> Iterator[tuple[str, str]]:
+def _rows(status: Message) -> Iterator[tuple[str, str]]:
     yield "Status", f"{status['health']}: {status['state']}" + ", muted" * status.get("muted", 0)
     yield from (("Problem", problem["text"]) for problem in status["problems"])
     yield from (("Warning", warning["text"]) for warning in status["warnings"])

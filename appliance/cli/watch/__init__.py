@@ -13,7 +13,7 @@ from appliance.service.control import client, stream
 @click.command("watch")
 @click.option("--json", "as_json", is_flag=True, help="Print each event as a line of JSON.")
 @click.option("--wait", is_flag=True, help="If it is not running yet, wait for it.")
-@click.option("--config", hidden=True, expose_value=False)  # taken, as by all; the service knows it
+@click.option("--config", hidden=True, expose_value=False)  # every command accepts it
 def command(as_json: bool, wait: bool) -> None:
     """Follow the live conversation, until Ctrl-C.
 

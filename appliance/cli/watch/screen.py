@@ -25,7 +25,7 @@ def print_plainly(finished: Sequence[TranscriptLine]) -> None:
 
 
 class Screen:
-    """The cursor rests at the top of the unfinished part, which stays right through a resize."""
+    """Redraws the unfinished lines. The cursor rests at their top, where a resize leaves it."""
 
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript

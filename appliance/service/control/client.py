@@ -26,7 +26,7 @@ class NotRunning(ApplianceError):
 
 
 class NoAnswer(ApplianceError):
-    """It is there, but stopped, hung or dying."""
+    """The service is there, but is stopped, hung or dying."""
 
     def __init__(self) -> None:
         super().__init__(

@@ -46,7 +46,7 @@ class _Client:
 
 
 class ControlServer:
-    """`watch` is answered here, with the `status` handler's help. Other requests need a handler."""
+    """Answers the commands' requests through their handlers, and streams events to `watch`."""
 
     def __init__(self, handlers: Mapping[str, Handler], folder: Path | None = None) -> None:
         self.problem = ""  # why nobody can reach it, while that is so

@@ -41,10 +41,10 @@ class Controlled(Protocol):
 
 
 class Controls:
-    """For one thread. Nothing here waits for a disk or a lamp, or raises for a fault of either."""
+    """The button, the mute and the lights, for one thread. No disk or lamp can block or fail it."""
 
     def __init__(self, settings: "Settings", clock: Callable[[], float] = time.monotonic) -> None:
-        self.out_of_order = False  # the service's word that it cannot answer
+        self.out_of_order = False  # set by the service while it cannot answer
         self._settings, self._clock = settings, clock
         self._profile: Profile | None = None
         self._bell = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
@@ -157,7 +157,7 @@ class Controls:
 
     def _talk_edges(self) -> list[Edge]:
         edges, source = [], self._button or self._space_bar
-        if self._held_by not in (None, source):  # new settings took it from under a finger
+        if self._held_by not in (None, source):  # a reload replaced a button that was held
             edges.append(Edge(False, self._clock()))
         if self._button:
             edges += self._button.edges()

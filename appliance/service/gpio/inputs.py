@@ -30,7 +30,7 @@ class PinLine(NamedTuple):
 
 
 class PinInput:
-    """It never raises: a pin that fails becomes `failure`, and is tried again."""
+    """Reads one button or switch. A pin that fails sets `failure`, and is tried again."""
 
     def __init__(
         self, line: PinLine, clock: Callable[[], float], wake: Callable[[], object] = lambda: None

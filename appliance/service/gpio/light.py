@@ -12,7 +12,7 @@ from appliance.service.gpio.patterns import DARK, Look, Pattern
 
 
 class Light:
-    """It never raises: a lamp that fails becomes `problem`, and is tried again."""
+    """Shows a pattern on one lamp. A lamp that fails sets `problem`, and is tried again."""
 
     def __init__(self, lamp: Lamp, look: Look) -> None:
         self.problem = ""

@@ -10,6 +10,8 @@ _DELIBERATE_SECONDS = 0.02  # a spark on the wire is shorter, and a finger is lo
 
 
 class Mute:
+    """Decides from the button, the switch and the stored state whether the microphone is off."""
+
     def __init__(self, folder: Path, button: PinInput | None, switch: PinInput | None) -> None:
         self.button, self.switch = button, switch
         self._memory = MuteFile(folder)

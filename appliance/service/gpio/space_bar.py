@@ -43,7 +43,7 @@ class Repeats:
 
 
 class SpaceBar:
-    """Has the terminal only while this is its foreground job. Keys then wake `poller`."""
+    """The space bar as a talk button, while this is the foreground job. Keys wake `poller`."""
 
     def __init__(self, poller: select.epoll) -> None:
         """Raises OSError where there is no terminal."""

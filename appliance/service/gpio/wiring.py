@@ -1,4 +1,4 @@
-"""What is on which pin: the operator's word first, and then the hardware profile's."""
+"""What is on which pin: the settings decide first, and then the hardware profile."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
