@@ -24,8 +24,9 @@ _NOISE_MARGIN = 4.0
 
 
 class Capture:
-    """Runs in the audio callback: it neither blocks nor logs. `clean` is one block late.
+    """The capture chain: echo cancellation, voice detection, beamforming and gain control.
 
+    It runs in the audio callback, so it neither blocks nor logs. `clean` is one block late.
     With `positions` it forms a beam. The first microphone alone still decides `speaking`, so an
     interruption is noticed as soon from a new direction as from the last.
     """
@@ -50,37 +51,37 @@ class Capture:
 
     def process(self, mic: Samples, played: Samples) -> CapturedBlock:
         """`mic` has a column for each channel; `played` went to the device in the same callback."""
-        evidence = self._extractor.observe(mic[:, 0], played)
-        speaking = self._detector.step(evidence.active)
+        analysed = self._extractor.observe(mic[:, 0], played)
+        speaking = self._detector.step(analysed.features)
         beam, bearing = None, math.nan
         if self._beam:
-            beam = self._beam.step(self._canceller.cancel_all(mic.T), evidence.active, speaking)
+            beam = self._beam.step(self._canceller.cancel_all(mic.T), analysed.features, speaking)
             bearing = self._beam.bearing if speaking else math.nan
-        clean = self._joiner.step(self._suppressed(evidence, beam))
+        clean = self._joiner.step(self._suppressed(analysed, beam))
         power = float(clean.dot(clean)) / BLOCK
         return CapturedBlock(
             self._gain.apply(clean, power, speaking), speaking, decibels(power), bearing
         )
 
-    def _suppressed(self, evidence: AnalysedFrame, beam: Spectra | None) -> Samples:
+    def _suppressed(self, analysed: AnalysedFrame, beam: Spectra | None) -> Samples:
         """While nothing plays, nothing is taken out: the recogniser prefers the noise."""
-        if not evidence.echoing:
+        if not analysed.echoing:
             self._kept = _EVERYTHING
-            return evidence.frame if beam is None else np.asarray(np.fft.irfft(beam), np.float32)
-        active = evidence.active
-        if active is None or (active.lost and not self._detector.speaking):
+            return analysed.frame if beam is None else np.asarray(np.fft.irfft(beam), np.float32)
+        features = analysed.features
+        if features is None or (features.lost and not self._detector.speaking):
             self._kept = _EVERYTHING * _DEEPEST
-            return evidence.frame * _DEEPEST
-        self._kept = np.maximum(self._voice_share(active), 0.5 * self._kept)
-        spectrum = active.spectrum if beam is None else beam
+            return analysed.frame * _DEEPEST
+        self._kept = np.maximum(self._voice_share(features), 0.5 * self._kept)
+        spectrum = features.spectrum if beam is None else beam
         return np.asarray(np.fft.irfft(spectrum * self._kept.dot(TO_BINS)), np.float32)
 
-    def _voice_share(self, active: FrameFeatures) -> Powers:
+    def _voice_share(self, features: FrameFeatures) -> Powers:
         """Residual echo and noise go only while a voice is unlikely: losing them costs words."""
         doubt = (1 - self._detector.probability) ** 6
-        if doubt > 0.125:  # the margin grows on a device whose echo is hard to foresee
-            missed = float(active.snr.dot(active.echo_share)) > self._margin * BANDS / 4
+        if doubt > 0.125:  # the margin grows on a device whose echo is hard to predict
+            missed = float(features.snr.dot(features.echo_share)) > self._margin * BANDS / 4
             grown = self._margin * (1.1 if missed else 0.995)
             self._margin = min(max(grown, _LEAST_MARGIN), _MOST_MARGIN)
-        unwanted = doubt * (active.echo_share * self._margin + _NOISE_MARGIN)
-        return np.maximum(1 - unwanted / active.snr, _DEEPEST)
+        unwanted = doubt * (features.echo_share * self._margin + _NOISE_MARGIN)
+        return np.maximum(1 - unwanted / features.snr, _DEEPEST)

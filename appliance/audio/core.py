@@ -26,20 +26,20 @@ Command = Flush | Pause | Resume | ReflexPolicy | SetMute | Chime | Aim | Alignm
 
 
 class AudioCore:
-    """None of the three callables may block."""
+    """Joins capture, playout and the reflex for each block. None of its callables may block."""
 
     def __init__(
         self,
         capture: Capture,
         next_command: Callable[[], Command | None],
-        next_stretch: Callable[[], AudioChunk | None],
+        next_chunk: Callable[[], AudioChunk | None],
         report: Callable[[Frame], object],
         output_latency_blocks: int,
     ) -> None:
         self._capture = capture
         self._next_command = next_command
         self._report = report
-        self._playout = Playout(next_stretch, output_latency_blocks)
+        self._playout = Playout(next_chunk, output_latency_blocks)
         self._reflex = Reflex()
         self._muted = False
 
@@ -54,7 +54,7 @@ class AudioCore:
         else:
             heard = self._capture.process(mic, out)
         voice = reflex.hear(heard, playout.sounding)
-        where = (playout.take, playout.sent, playout.played)
+        where = (playout.playback_id, playout.sent, playout.played)
         self._report(Frame(heard, voice, mic[:, 0], out, *where, reflex.hold, reflex.overlap))
         return out
 

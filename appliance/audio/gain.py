@@ -1,4 +1,4 @@
-"""Brings any microphone to a working level, by the voices that it has heard."""
+"""Automatic gain control, learned from the voices that the microphone has heard."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ _CEILING = 0.98
 
 
 class Gain:
-    """Holds still through an utterance, so that its level and its decay can be read."""
+    """Brings speech to a working level. It changes only in pauses, to keep levels comparable."""
 
     def __init__(self) -> None:
         self.db = self._wanted_db = FIRST_DB
@@ -41,8 +41,8 @@ class Gain:
 
     def _learn(self) -> None:
         if self._speech_blocks >= _LEAST_SPEECH_BLOCKS:
-            fitting = TARGET_DBFS - decibels(self._energy / self._speech_blocks)
+            ideal_db = TARGET_DBFS - decibels(self._energy / self._speech_blocks)
             # Rising slowly keeps one distant voice from setting the level for the next near one.
-            share = 0.4 if fitting > self.db else 0.7
-            self._wanted_db = min(max(self.db + share * (fitting - self.db), LEAST_DB), MOST_DB)
+            share = 0.4 if ideal_db > self.db else 0.7
+            self._wanted_db = min(max(self.db + share * (ideal_db - self.db), LEAST_DB), MOST_DB)
         self._energy, self._speech_blocks = 0.0, 0

@@ -26,7 +26,7 @@ def turned_away_db(bearing: float, other: float | None) -> float:
 
 
 class Hold(enum.IntEnum):
-    """How far playback has yielded."""
+    """How far playback has given way to a voice."""
 
     NONE = 0
     DUCKED = 1
@@ -40,25 +40,25 @@ class Frame(NamedTuple):
     voice: bool  # speaking, and louder than the policy's gate
     mic: Samples
     out: Samples
-    take: int
-    sent: int  # the position in the take's reply up to which the device has been given sound
+    playback_id: int
+    sent: int  # the position in the reply up to which the device has been given sound
     played: int  # the position that has left the loudspeaker
     hold: Hold
     overlap: int  # counts the voices that have made playback yield
 
 
 class AudioChunk(NamedTuple):
-    """Sound for the playout ring. A take is one unbroken run through a reply."""
+    """Sound for the playout ring. A playback is one unbroken run through a reply."""
 
-    take: int
+    playback_id: int
     position: int
     audio: Samples
 
 
 class Flush(NamedTuple):
-    """Drop all earlier takes, and play this one, from `position`, when its sound comes."""
+    """Drop all earlier playbacks, and play this one, from `position`, when its sound comes."""
 
-    take: int
+    playback_id: int
     position: int = 0
 
 
@@ -93,7 +93,7 @@ class Chime(NamedTuple):
 
 
 class ReflexPolicy(NamedTuple):
-    """How the audio thread answers a voice by itself. The default is not at all."""
+    """When the audio thread ducks and pauses for a voice by itself. By default it never does."""
 
     duck_after: float = math.inf  # blocks of voice
     pause_after: float = math.inf  # blocks since the duck

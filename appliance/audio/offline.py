@@ -41,10 +41,10 @@ def calibrate(mic: Samples, played: Samples, vad_model: Path, vad_threshold: flo
     left = np.mean(10 ** (np.array(levels[SETTLING_SECONDS * RATE // BLOCK :]) / 10))
     removed = decibels(float(np.var(mic[SETTLING_SECONDS * RATE :]))) - decibels(float(left))
     delay_ms = round(float(np.median(delays)), 1) if delays else None
-    return Calibration(delay_ms, round(removed, 1), stretches(speaking))
+    return Calibration(delay_ms, round(removed, 1), speech_spans(speaking))
 
 
-def stretches(speaking: list[bool]) -> list[tuple[float, float]]:
+def speech_spans(speaking: list[bool]) -> list[tuple[float, float]]:
     """Start and end, in seconds, of each run of speech; the gaps between words are bridged."""
     blocks = np.flatnonzero(speaking)
     runs = np.split(blocks, np.flatnonzero(np.diff(blocks) > _BRIDGED_BLOCKS) + 1)

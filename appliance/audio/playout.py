@@ -1,4 +1,4 @@
-"""Reads the playout ring one block at a time, and changes volume without clicks."""
+"""The audio thread's end of the playout ring."""
 
 from collections import deque
 from collections.abc import Callable
@@ -17,10 +17,12 @@ _NOTHING = np.zeros(0, np.float32)
 
 
 class Playout:
-    def __init__(self, next_stretch: Callable[[], AudioChunk | None], latency_blocks: int) -> None:
-        self.take = 0
+    """Plays the current playback's chunks a block at a time, and changes volume without clicks."""
+
+    def __init__(self, next_chunk: Callable[[], AudioChunk | None], latency_blocks: int) -> None:
+        self.playback_id = 0
         self.sent = 0
-        self._next_stretch = next_stretch
+        self._next_chunk = next_chunk
         self._in_device = deque([0], maxlen=latency_blocks + 1)
         self._early: AudioChunk | None = None
         self._pending: Samples = _NOTHING
@@ -40,7 +42,7 @@ class Playout:
     def flush(self, order: Flush) -> None:
         if self.sounding:
             self._fading = self._shaped(0.0)
-        self.take, self.sent = order
+        self.playback_id, self.sent = order
         self._pending = _NOTHING
         self._in_device.clear()
         self._in_device.append(self.sent)
@@ -75,11 +77,11 @@ class Playout:
 
     def _fill(self) -> None:
         while len(self._pending) <= 2 * BLOCK:
-            stretch, self._early = self._early or self._next_stretch(), None
-            if stretch is None:
+            chunk, self._early = self._early or self._next_chunk(), None
+            if chunk is None:
                 return
-            if stretch.take > self.take:  # it overtook its Flush, which is on another queue
-                self._early = stretch
+            if chunk.playback_id > self.playback_id:  # its Flush, on another ring, is yet to come
+                self._early = chunk
                 return
-            if stretch.take == self.take:
-                self._pending = np.concatenate((self._pending, stretch.audio))
+            if chunk.playback_id == self.playback_id:
+                self._pending = np.concatenate((self._pending, chunk.audio))

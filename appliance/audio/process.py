@@ -5,9 +5,9 @@ from typing import NoReturn
 
 from appliance.audio.capture import Capture
 from appliance.audio.core import AudioCore
+from appliance.audio.io.devices import wait_for_devices
 from appliance.audio.io.duplex import Duplex
 from appliance.audio.io.health import Absent, HealthMeter
-from appliance.audio.io.presence import wait_for_devices
 from appliance.audio.io.realtime import ask_for_real_time, limit_spinning, lock_memory
 from appliance.audio.messages import Frame
 from appliance.audio.rings import AudioRings
@@ -39,8 +39,8 @@ def serve(settings: Settings, rings: AudioRings) -> NoReturn:
     duplex.open()
     latency_blocks = round(duplex.output_latency / BLOCK_SECONDS)
     core = AudioCore(capture, commands.poll, playout.poll, report, latency_blocks)
-    mic, speaker = duplex.mic, duplex.speaker
-    formats = (mic.device.name, speaker.device.name, mic.rate, speaker.rate)
+    mic, loudspeaker = duplex.mic, duplex.loudspeaker
+    formats = (mic.device.name, loudspeaker.device.name, mic.rate, loudspeaker.rate)
     latencies = (round(1000 * duplex.input_latency), round(1000 * duplex.output_latency))
     board = (duplex.profile.name, str(duplex.pickup))
     reports.put(DevicesOpened(*formats, *latencies, real_time, locked, *board))

@@ -1,4 +1,4 @@
-"""Yields to a voice from inside the audio thread, however busy the other processes are."""
+"""Barge-in's first step, taken in the audio thread however busy the other processes are."""
 
 import math
 
@@ -6,6 +6,8 @@ from appliance.audio.messages import CapturedBlock, Hold, ReflexPolicy, turned_a
 
 
 class Reflex:
+    """Ducks playback when a voice begins, and pauses it if the voice goes on."""
+
     def __init__(self) -> None:
         self.policy = ReflexPolicy()
         self.hold = Hold.NONE

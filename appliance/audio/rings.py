@@ -16,7 +16,7 @@ from appliance.core.ring import Ring
 from appliance.core.sound import BLOCK, Samples
 
 _FRAME = struct.Struct("=??Bxddqqqq")
-_STRETCH = struct.Struct("=qq")
+_CHUNK = struct.Struct("=qq")
 
 
 def _bytes(sound: Samples) -> bytes:
@@ -30,23 +30,24 @@ class FrameLayout:
         return b"".join((head, _bytes(clean), _bytes(mic), _bytes(out)))
 
     def decode(self, data: bytes) -> Frame:
-        speaking, voice, hold, level, bearing, take, sent, played, overlap = _FRAME.unpack_from(
-            data
-        )
+        head = _FRAME.unpack_from(data)
+        speaking, voice, hold, level, bearing, playback_id, sent, played, overlap = head
         sound = np.frombuffer(data, np.float32, offset=_FRAME.size)
         clean, mic, out = sound[:BLOCK], sound[BLOCK : 2 * BLOCK], sound[2 * BLOCK :]
         heard = CapturedBlock(clean, speaking, level, bearing)
-        return Frame(heard, voice, mic, out, take, sent, played, Hold(hold), overlap)
+        return Frame(heard, voice, mic, out, playback_id, sent, played, Hold(hold), overlap)
 
 
 class ChunkLayout:
     def encode(self, message: AudioChunk) -> bytes:
-        take, position, audio = message
-        return _STRETCH.pack(take, position) + _bytes(audio)
+        playback_id, position, audio = message
+        return _CHUNK.pack(playback_id, position) + _bytes(audio)
 
     def decode(self, data: bytes) -> AudioChunk:
-        take, position = _STRETCH.unpack_from(data)
-        return AudioChunk(take, position, np.frombuffer(data, np.float32, offset=_STRETCH.size))
+        playback_id, position = _CHUNK.unpack_from(data)
+        return AudioChunk(
+            playback_id, position, np.frombuffer(data, np.float32, offset=_CHUNK.size)
+        )
 
 
 class AudioRings(NamedTuple):

@@ -1,4 +1,4 @@
-"""onnxruntime sessions that share a small board politely."""
+"""onnxruntime sessions set up to share a small board's cores and memory."""
 
 from pathlib import Path
 

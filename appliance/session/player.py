@@ -118,7 +118,7 @@ class ReplyPlayer:
         """Follow playback; return the words that the loudspeaker has just begun."""
         self._hold = frame.hold
         reply = self.reply
-        if reply is None or not self.playing or frame.take != self._take:
+        if reply is None or not self.playing or frame.playback_id != self._take:
             return []
         if self._from_word is not None:
             return []

@@ -16,12 +16,18 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from train.answer_sets import HELD_PLACES, Question, Trial, kiosks, other_topics, read
-
 from appliance.dialogue.loading.opening import open_dialogue
 from appliance.dialogue.protocol import Turn
 from appliance.session.typed import TypedConversation
 from appliance.settings import Settings
+from scripts.train.verifier.answer_sets import (
+    HELD_PLACES,
+    Question,
+    Trial,
+    kiosks,
+    other_topics,
+    read,
+)
 
 HALVES = {"even": slice(0, None, 2), "odd": slice(1, None, 2), "all": slice(None)}
 

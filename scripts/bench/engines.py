@@ -57,8 +57,8 @@ def streamed(text: str) -> list[str]:
 
 def bench_voice(texts: list[str], options: argparse.Namespace) -> None:
     voice = piper.PiperVoice(locate(options.voice))
-    for name, sizes in (("in pieces", piper._PIECES), ("in one run", (10_000,))):
-        piper._PIECES = sizes
+    for name, sizes in (("in pieces", piper._CHUNK_FRAMES), ("in one run", (10_000,))):
+        piper._CHUNK_FRAMES = sizes
         openings = [next(timed(voice.speak(streamed(text)[0])))[1] for text in texts]
         runs = [list(timed(voice.speak(text))) for text in texts]
         sounds = [np.concatenate([speech.audio for speech, _ in run]) for run in runs]
@@ -84,10 +84,10 @@ def bench_words(texts: list[str], options: argparse.Namespace) -> None:
     total = sum(len(words(text)) for text in texts)
     for name, sizes, cut in (
         ("in one run", (10_000,), False),
-        ("in pieces", piper._PIECES, False),
-        ("in pieces and short clauses", piper._PIECES, True),
+        ("in pieces", piper._CHUNK_FRAMES, False),
+        ("in pieces and short clauses", piper._CHUNK_FRAMES, True),
     ):
-        piper._PIECES = sizes
+        piper._CHUNK_FRAMES = sizes
         heard = [transcribe(scorer, sound(voice, streamed(t) if cut else [t])) for t in texts]
         errors = sum(map(Levenshtein.distance, map(words, texts), map(words, heard)))
         print(f"{name}: {errors} errors in {total} words, {errors / total:.1%}", flush=True)

@@ -99,7 +99,7 @@ class Scene:
 
     def run(self) -> dict[str, np.ndarray]:
         extractor, tracker = FeatureExtractor(locate("silero-vad")), EchoTracker()
-        in_transit, stirs = deque([None] * 3), []
+        in_transit, frames = deque([None] * 3), []
         chime_blocks = len(self._chime) // BLOCK
         first_reply = chime_blocks + int(self._rng.integers(20, 100))
         self._gain[:first_reply] = 0
@@ -111,13 +111,13 @@ class Scene:
             if now < chime_blocks:
                 played = self._chime[now * BLOCK : (now + 1) * BLOCK]
             mic = self._microphone(played)
-            stirs.append(extractor.observe(mic, played).active)
+            frames.append(extractor.observe(mic, played).features)
             in_transit.append(tracker.feed(mic, played))
             if alignment := in_transit.popleft():
                 extractor.align(alignment)
-        judged = [now for now, active in enumerate(stirs) if active]
+        judged = [now for now, features in enumerate(frames) if features]
         return {
-            "features": np.array([stirs[now].features for now in judged], np.float16),
+            "features": np.array([frames[now].vector for now in judged], np.float16),
             "truth": self._truth[judged],
             "weight": self._weight[judged],
             "block": np.array(judged),

@@ -59,7 +59,7 @@ class Examiner:
     def __init__(self) -> None:
         fitted = locate("wake-phones")
         self._version = voices.cache_file(fitted.read_bytes()).name
-        self._read_out = wake_phones.PhoneProbe(fitted)
+        self._probe = wake_phones.PhoneProbe(fitted)
 
     @cached_property
     def _model(self) -> Moonshine:
@@ -88,7 +88,7 @@ class Examiner:
         return finish(self._model.encode(levelled(sound.audio[look.start : look.end])))
 
     def _costs(self, sound: Sound, look: Look) -> np.ndarray:
-        return self._read_out(self._states(sound, look)).astype(np.float16)
+        return self._probe(self._states(sound, look)).astype(np.float16)
 
     def _found(self, sound: Callable[[], Sound], phrase: str, costs: dict) -> Iterator[Found]:
         for look, each in costs.items():

@@ -20,7 +20,7 @@ from sklearn.neural_network import MLPClassifier
 
 from appliance.core.sound import RATE, Samples
 from appliance.engines import finish
-from appliance.engines.overlap import classifiers, reverberation
+from appliance.engines.overlap import classifiers
 from appliance.engines.overlap.classifiers import Perceptron, pool
 from appliance.engines.overlap.moonshine import (
     Findings,
@@ -136,7 +136,7 @@ def report(networks: dict[str, Perceptron], readings: list[Read], framed: list) 
 
 def fit_and_write(readings: list[Read], voices: list[Example]) -> None:
     voices = voices + [e for e, _ in readings if e.room != "idle" and e.sound.kind != "noise"]
-    framed = [(example, reverberation.frames(example.audio)) for example in voices]
+    framed = [(example, classifiers.reverberation_features(example.audio)) for example in voices]
     report(fit_all(readings, framed, lambda sound: not sound.held_out), readings, framed)
     layers = {
         f"{name}{index}": layer.astype(np.float16)

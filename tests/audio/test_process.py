@@ -25,9 +25,9 @@ def test_the_callback_makes_no_garbage_that_needs_the_collector():
     )
     core, sound = AudioCore(capture, *ports, 3), start_sound()[:RATE]
 
-    def play(take):
-        link.commands.send(Flush(take))
-        link.playout.send(AudioChunk(take, 0, sound))
+    def play(playback_id):
+        link.commands.send(Flush(playback_id))
+        link.playout.send(AudioChunk(playback_id, 0, sound))
         for _ in range(200):
             echo.append(core.process(echo.popleft()[:, None] / 2))
 

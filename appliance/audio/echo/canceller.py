@@ -9,7 +9,7 @@ from appliance.audio.echo.speex import BassCut, EchoFilter, Suppressor
 from appliance.core.sound import BLOCK, Samples, amplitude
 
 FILTER_BLOCKS = 22
-_OTHERS_BLOCKS = 8  # the loudspeaker is near, so what comes later is faint, and dear to cancel
+_OTHERS_BLOCKS = 8  # the loudspeaker is near, so later echo is faint, and costly to cancel
 LONGEST_HOLD = 80  # blocks of playing; the tracker needs about 45 to measure a jump
 _RINGING = LONGEST_DELAY // BLOCK + FILTER_BLOCKS
 _REFILL = 12  # blocks after a hold in which the filter still has stale sound in it
@@ -25,7 +25,7 @@ class Cancelled(NamedTuple):
 
 
 class EchoCanceller:
-    """SpeexDSP on an aligned reference.
+    """Takes the loudspeaker's echo out of the microphone, with SpeexDSP on an aligned reference.
 
     After a jump in the delay Speex would unlearn the room in a third of a second, and need four
     to learn it again. So the filter is held, unused, until the tracker has measured the jump.

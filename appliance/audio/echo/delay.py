@@ -14,7 +14,7 @@ from appliance.core.sound import BLOCK, RATE, Samples, amplitude
 HOP = 8 * BLOCK
 WINDOW = 30 * BLOCK
 AUDIBLE = amplitude(-55)
-_TELLING = amplitude(-45)
+_LOUD_ENOUGH = amplitude(-45)  # playback loud enough to prove a jump
 CLEAR_PEAK = 9.0  # standard deviations of the correlation; unrelated voices seldom reach it
 JUMP = 2.0  # samples; a smaller step is drift or noise
 LEAST_DRIFT = 4e-6  # Speex follows a slower one by itself
@@ -39,7 +39,7 @@ class _Peak(NamedTuple):
 
 
 class EchoTracker:
-    """Correlates the microphone with what was played, whitened, a few times a second.
+    """Measures the echo's delay, by whitened cross-correlation (GCC-PHAT) a few times a second.
 
     The correlation is matched against the path's own signature, not searched for its highest
     point. A jump or a drift is thus measured to a fraction of a sample, however many peaks the
@@ -98,7 +98,7 @@ class EchoTracker:
             self._track.clear()
         elif self._track and self._now - self._track[-1][0] > 2 * RATE and abs(step) > 3 * SLACK:
             self._track.clear()  # the clocks wandered during a silence
-        self._note(cross, peak.delay)
+        self._record(cross, peak.delay)
         return True
 
     def _search(self, cross: Spectrum) -> bool:
@@ -118,7 +118,7 @@ class EchoTracker:
         self._path += 1
         self._signature, self._matches, self._saturation = None, 0, Saturation()
         self._track.clear()
-        self._note(self._recent, round(peak.delay))
+        self._record(self._recent, round(peak.delay))
         self._track[0] = (self._now - WINDOW / 2, round(peak.delay))
         return True
 
@@ -132,14 +132,14 @@ class EchoTracker:
             self._played[LONGEST_DELAY - min(max(round(lag), 0), LONGEST_DELAY) :][:WINDOW] * _TAPER
             for lag in (self._expected(self._now), delay)
         )
-        least = max(0.1 * float(new @ new), WINDOW * _TELLING**2)
+        least = max(0.1 * float(new @ new), WINDOW * _LOUD_ENOUGH**2)
         return bool(known @ known > least and new @ new > least)
 
     def _confirmed(self, delay: float, times: int) -> bool:
         self._unconfirmed = [*(d for d in self._unconfirmed if abs(d - delay) < JUMP), delay]
         return len(self._unconfirmed) >= times
 
-    def _note(self, cross: Spectrum, delay: float) -> None:
+    def _record(self, cross: Spectrum, delay: float) -> None:
         power = self._mic**2 * _TAPER
         centre = float(power @ np.arange(WINDOW, dtype=np.float32) / (power.sum() + 1e-20))
         self._track.append((self._now - WINDOW + centre, delay))

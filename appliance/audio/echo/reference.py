@@ -1,4 +1,4 @@
-"""What was played, made to look as it will in the microphone: late, and bent by the loudspeaker."""
+"""What was played, delayed and distorted as it will be when it reaches the microphone."""
 
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ class Reference:
     """A delay line that can be set between samples, and glides as two clocks drift apart."""
 
     def __init__(self) -> None:
-        # The line slides along a longer tape, so that it is seldom copied.
+        # The line slides along a longer buffer, so that it is seldom copied.
         self._history = np.zeros(2 * _LINE, np.float32)
         self._start = 0
         self._sounding = 0  # samples until the line holds only silence
@@ -68,7 +68,7 @@ class Reference:
         line[-BLOCK:] = np.interp(played, _LEVELS, self._curve)
         if self._drift:
             self._tune()
-        return np.correlate(line[self._stretch], self._kernel)
+        return np.correlate(line[self._span], self._kernel)
 
     def _tune(self) -> None:
         whole, fraction = divmod(min(max(self._delay, 0.0), LONGEST_DELAY), 1)
@@ -76,4 +76,4 @@ class Reference:
         taps = _TAPS[_REACH - reach : _REACH + reach + 1] + (fraction if reach else 0)
         self._kernel = np.sinc(taps) * np.cos(taps * (np.pi / (2 * reach + 2))) ** 2
         end = _LINE - int(whole)
-        self._stretch = slice(end - BLOCK - reach, end + reach)
+        self._span = slice(end - BLOCK - reach, end + reach)

@@ -10,7 +10,7 @@ _NOISE_SPANS, _SPAN_BLOCKS = 6, 25
 _MINIMUM_TO_MEAN = 2.0
 _REVERBERATION = 0.8  # of a block's power is left in the next: a room that rings for 0.6 s
 _EVERY_CAUSE = np.ones(4, np.float32)
-_TELLING = 0.05  # power played, about -35 dBFS, from which a block shows the echo well
+_LOUD_ENOUGH = 0.05  # power played, about -35 dBFS, for a block to show the echo well
 _FIRST_RATE, _LAST_RATE = 0.8, 0.08
 
 
@@ -63,7 +63,7 @@ class ResidualEcho:
 
     @property
     def sounding(self) -> bool:
-        return self._lately > _TELLING / 100
+        return self._lately > _LOUD_ENOUGH / 100
 
     def predict(self, played: Powers, aligned: bool) -> Powers:
         self._blocks += 1
@@ -84,10 +84,10 @@ class ResidualEcho:
         """`snr` is heard / expected. Bounded steps keep a voice from being learned."""
         if self._blocks % 2 or not self.sounding:
             return
-        telling = min(1.0, self._lately / _TELLING)
-        rate = telling * self._rate * (1 - 0.85 * voice * (1 - self.novelty))
+        weight = min(1.0, self._lately / _LOUD_ENOUGH)
+        rate = weight * self._rate * (1 - 0.85 * voice * (1 - self.novelty))
         step = np.minimum(np.maximum(np.log(snr) + 0.4, -3), 2) / expected
         self._weights *= np.exp(self._parts * (rate * step))
         if self._blocks % 8 == 0:  # no cause may die out for good: a knob can be turned up
             np.maximum(self._weights, 3e-4 * self._weights.max(axis=0) + 1e-10, out=self._weights)
-        self._rate += telling * 0.03 * (_LAST_RATE - self._rate)
+        self._rate += weight * 0.03 * (_LAST_RATE - self._rate)

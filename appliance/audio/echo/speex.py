@@ -1,4 +1,4 @@
-"""SpeexDSP, bound with ctypes."""
+"""SpeexDSP's echo filter, noise suppressor and resampler, bound with ctypes."""
 
 import ctypes
 import functools
@@ -7,7 +7,7 @@ import weakref
 import numpy as np
 
 from appliance.core.errors import ApplianceError
-from appliance.core.sound import BLOCK, RATE, Samples
+from appliance.core.sound import BLOCK, BLOCK_SECONDS, RATE, Samples
 
 FULL_SCALE = 32767
 _STEP = np.float32(1 / FULL_SCALE)
@@ -15,6 +15,7 @@ _STEP = np.float32(1 / FULL_SCALE)
 # Requests, from speex_echo.h and speex_preprocess.h.
 _ECHO_SET_SAMPLING_RATE = 24
 _PREPROCESS_SET_ECHO_STATE = 24
+_QUALITY = 4  # of resampling: 80 dB against aliasing, for 2 ms of delay
 
 
 @functools.cache
@@ -27,6 +28,7 @@ def library() -> ctypes.CDLL:
         ) from error
     speex.speex_echo_state_init_mc.restype = ctypes.c_void_p
     speex.speex_preprocess_state_init.restype = ctypes.c_void_p
+    speex.speex_resampler_init.restype = ctypes.c_void_p
     return speex
 
 
@@ -105,3 +107,28 @@ class Suppressor:
             self._speex.speex_preprocess_ctl(self._state, _PREPROCESS_SET_ECHO_STATE, echo)
         self._speex.speex_preprocess_run(self._state, self._block.write(block))
         return self._block.read()
+
+
+class Resampler:
+    """Converts between a device's rate and ours, one block for one block."""
+
+    def __init__(self, from_rate: int, to_rate: int) -> None:
+        speex = library()
+        state = ctypes.c_void_p(speex.speex_resampler_init(1, from_rate, to_rate, _QUALITY, None))
+        weakref.finalize(self, speex.speex_resampler_destroy, state)
+        self._process = speex.speex_resampler_process_float
+        self._given = np.zeros(round(from_rate * BLOCK_SECONDS), np.float32)
+        self._made = np.zeros(round(to_rate * BLOCK_SECONDS), np.float32)
+        # Speex writes back how much it took and made, which for whole blocks is everything.
+        self._arguments = (state, 0, *_buffer(self._given), *_buffer(self._made))
+
+    def convert(self, block: Samples) -> Samples:
+        if len(self._given) == len(self._made):
+            return block
+        self._given[:] = block
+        self._process(*self._arguments)
+        return self._made.copy()
+
+
+def _buffer(sound: Samples) -> tuple[object, object]:
+    return ctypes.c_void_p(sound.ctypes.data), ctypes.byref(ctypes.c_uint32(len(sound)))

@@ -1,10 +1,15 @@
 """Chooses the microphone and the loudspeaker, and the format in which each is opened."""
 
+import os
 import re
+import signal
+import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from appliance.audio.io.drivers import Device, Driver, Port, native_noise_hidden, open_driver
 from appliance.core.errors import ApplianceError, DeviceAbsentError
+from appliance.core.processes import die_with
 from appliance.hardware import PLAIN, Pickup, Profile, cards, profile_for
 from appliance.settings.audio import AudioSettings
 
@@ -12,11 +17,13 @@ from appliance.settings.audio import AudioSettings
 RATES = (16_000, 48_000, 44_100, 32_000, 96_000, 24_000, 88_200, 192_000, 8_000)
 _SOUND_SERVERS = {"pulse", "pipewire"}
 _ADDRESS = re.compile(r" \(hw:(\d+),(\d+)\)$")
+_PAUSE_SECONDS = 1.0
+_LONGEST_LOOK_SECONDS = 10
 
 
 class DeviceChoice(NamedTuple):
     mic: Port
-    speaker: Port
+    loudspeaker: Port
     profile: Profile
     pickup: Pickup
 
@@ -37,12 +44,17 @@ def choose(driver: Driver, settings: AudioSettings) -> DeviceChoice:
     with native_noise_hidden():
         mic = _find_microphone(driver, settings.input)
         profile = profile_for(mic.name, settings.profile)
-        speaker = _find_loudspeaker(driver, settings.output, mic, profile)
-        pickup = profile.pickup(mic.inputs, _same_card(mic, speaker), settings.channels)
+        loudspeaker = _find_loudspeaker(driver, settings.output, mic, profile)
+        pickup = profile.pickup(mic.inputs, _same_card(mic, loudspeaker), settings.channels)
         mics = _ports(driver, mic, True, profile.firmware(mic.inputs).channels)
-        speakers = _ports(driver, speaker, False)
-    shared = ((mic, speaker) for mic in mics for speaker in speakers if mic.rate == speaker.rate)
-    return DeviceChoice(*next(shared, (mics[0], speakers[0])), profile, pickup)
+        loudspeakers = _ports(driver, loudspeaker, False)
+    shared = (
+        (mic, loudspeaker)
+        for mic in mics
+        for loudspeaker in loudspeakers
+        if mic.rate == loudspeaker.rate
+    )
+    return DeviceChoice(*next(shared, (mics[0], loudspeakers[0])), profile, pickup)
 
 
 def choose_loudspeaker(driver: Driver, settings: AudioSettings) -> Port:
@@ -51,11 +63,11 @@ def choose_loudspeaker(driver: Driver, settings: AudioSettings) -> Port:
         try:
             mic = _find_microphone(driver, settings.input)
         except DeviceAbsentError:
-            speaker = _find(driver, settings.output, recording=False)
+            loudspeaker = _find(driver, settings.output, recording=False)
         else:
             profile = profile_for(mic.name, settings.profile)
-            speaker = _find_loudspeaker(driver, settings.output, mic, profile)
-        return _ports(driver, speaker, recording=False)[0]
+            loudspeaker = _find_loudspeaker(driver, settings.output, mic, profile)
+        return _ports(driver, loudspeaker, recording=False)[0]
 
 
 def _find_microphone(driver: Driver, wanted: str) -> Device:
@@ -75,9 +87,9 @@ def _find_loudspeaker(driver: Driver, wanted: str, mic: Device, profile: Profile
     if wanted or _is_served(driver, recording=False):
         return _find(driver, wanted, recording=False)
     usb = [d for d in driver.devices() if d.outputs and "USB Audio" in d.name]
-    speakers = [d for d in usb if not d.inputs]
-    if len(speakers) == 1:
-        return speakers[0]
+    loudspeakers = [d for d in usb if not d.inputs]
+    if len(loudspeakers) == 1:
+        return loudspeakers[0]
     if profile.name == PLAIN:
         return usb[0] if len(usb) == 1 else _find(driver, "", recording=False)
     own = (
@@ -97,9 +109,9 @@ def lasting_name(name: str) -> str:
     return _ADDRESS.sub("", name)
 
 
-def _same_card(mic: Device, speaker: Device) -> bool:
-    one, other = address(mic.name), address(speaker.name)
-    return one[0] == other[0] if one and other else mic == speaker
+def _same_card(mic: Device, loudspeaker: Device) -> bool:
+    one, other = address(mic.name), address(loudspeaker.name)
+    return one[0] == other[0] if one and other else mic == loudspeaker
 
 
 def _is_served(driver: Driver, recording: bool) -> bool:
@@ -172,3 +184,30 @@ def is_sound_server(driver: Driver, device: Device) -> bool:
     """A server is listed only while it runs, and then it is also ALSA's default."""
     listed = _SOUND_SERVERS & {other.name for other in driver.devices()}
     return device.name in listed or (device.name == "default" and bool(listed))
+
+
+def wait_for_devices(settings: AudioSettings, absent: Callable[[str], object]) -> None:
+    """Call it before PortAudio is loaded. Any fault but absence is raised later, at opening."""
+    while cause := _absence(settings):
+        absent(cause)
+        time.sleep(_PAUSE_SECONDS)
+
+
+def _absence(settings: AudioSettings) -> str:
+    """PortAudio lists the devices once, as it is loaded. A fork is the cheapest fresh look."""
+    read_end, write_end = os.pipe()
+    parent = os.getpid()
+    if not (looker := os.fork()):
+        try:
+            signal.alarm(_LONGEST_LOOK_SECONDS)
+            if die_with(parent):
+                check_devices(settings)
+        except DeviceAbsentError as error:
+            os.write(write_end, str(error).encode(errors="replace"))
+        finally:
+            os._exit(0)
+    os.close(write_end)
+    with os.fdopen(read_end, "rb") as told:
+        cause = told.read().decode()
+    os.waitpid(looker, 0)
+    return cause

@@ -48,7 +48,7 @@ class Driver(Protocol):
     def accepts(self, port: Port, recording: bool) -> bool: ...
 
     def open(
-        self, mic: Port | None, speaker: Port | None, latency: float, callback: Callback
+        self, mic: Port | None, loudspeaker: Port | None, latency: float, callback: Callback
     ) -> Stream:
         """Open both at one rate, or one of them, in blocks of 10 ms. Raises OSError."""
 
@@ -80,8 +80,8 @@ def native_noise_hidden() -> Iterator[None]:
         os.close(saved)
 
 
-def _rate(mic: Port | None, speaker: Port | None) -> int:
-    (rate,) = {port.rate for port in (mic, speaker) if port}
+def _rate(mic: Port | None, loudspeaker: Port | None) -> int:
+    (rate,) = {port.rate for port in (mic, loudspeaker) if port}
     return rate
 
 
@@ -118,7 +118,7 @@ class _SoundDevice:
         return True
 
     def open(
-        self, mic: Port | None, speaker: Port | None, latency: float, callback: Callback
+        self, mic: Port | None, loudspeaker: Port | None, latency: float, callback: Callback
     ) -> Stream:
         def both(recorded: Any, played: Any, _frames: int, _time: Any, status: Any) -> None:
             played[:] = callback(recorded[:], bool(status))
@@ -129,22 +129,22 @@ class _SoundDevice:
         def play(played: Any, _frames: int, _time: Any, status: Any) -> None:
             played[:] = callback(b"", bool(status))
 
-        binding, rate = self._binding, _rate(mic, speaker)
+        binding, rate = self._binding, _rate(mic, loudspeaker)
         kind, adapter = (
             (binding.RawStream, both)
-            if mic and speaker
+            if mic and loudspeaker
             else (binding.RawInputStream, record)
             if mic
             else (binding.RawOutputStream, play)
         )
-        ports = [(port.device.number, port.channels) for port in (mic, speaker) if port]
-        device, channels = zip(*ports, strict=True) if mic and speaker else ports[0]
+        ports = [(port.device.number, port.channels) for port in (mic, loudspeaker) if port]
+        device, channels = zip(*ports, strict=True) if mic and loudspeaker else ports[0]
         try:
             stream = kind(rate, rate // 100, device, channels, "float32", latency, callback=adapter)
         except binding.PortAudioError as error:
             raise OSError(error.args[0]) from error
         self._streams.append(stream)
-        latencies = stream.latency if mic and speaker else (stream.latency, stream.latency)
+        latencies = stream.latency if mic and loudspeaker else (stream.latency, stream.latency)
         return Stream(stream.start, stream.stop, *latencies)
 
 
@@ -193,7 +193,7 @@ class _PyAudio:
             return False
 
     def open(
-        self, mic: Port | None, speaker: Port | None, latency: float, callback: Callback
+        self, mic: Port | None, loudspeaker: Port | None, latency: float, callback: Callback
     ) -> Stream:
         import numpy as np  # here, so that listing the devices starts quickly
 
@@ -204,16 +204,16 @@ class _PyAudio:
             # PyAudio turns PortAudio's clipping off, so a resampler's overshoot would wrap around.
             return np.frombuffer(played, np.float32).clip(-1, 1).tobytes(), go_on
 
-        rate = _rate(mic, speaker)
-        (channels,) = {port.channels for port in (mic, speaker) if port}
+        rate = _rate(mic, loudspeaker)
+        (channels,) = {port.channels for port in (mic, loudspeaker) if port}
         stream = self._host.open(
             rate,
             channels,
             self._binding.paFloat32,
             input=mic is not None,
-            output=speaker is not None,
+            output=loudspeaker is not None,
             input_device_index=mic and mic.device.number,
-            output_device_index=speaker and speaker.device.number,
+            output_device_index=loudspeaker and loudspeaker.device.number,
             frames_per_buffer=rate // 100,
             start=False,
             stream_callback=adapter,

@@ -8,10 +8,10 @@ from typing import NoReturn
 
 import numpy as np
 
+from appliance.audio.echo.speex import Resampler
 from appliance.audio.io.devices import choose, is_sound_server
 from appliance.audio.io.drivers import Callback, Stream, native_noise_hidden, open_driver
 from appliance.audio.io.realtime import new_threads_below
-from appliance.audio.io.resampler import Resampler
 from appliance.core.errors import DeviceAbsentError
 from appliance.core.sound import BLOCK_SECONDS, RATE, Samples
 from appliance.settings.audio import AudioSettings
@@ -24,25 +24,28 @@ _CALM_BLOCKS = 5
 
 
 class Duplex:
-    """One full-duplex stream, or, for two cards that share no rate, one stream on each."""
+    """Drives both devices: with one full-duplex stream, or with one each if they share no rate."""
 
     def __init__(self, settings: AudioSettings) -> None:
         self._driver = open_driver(settings.driver)
         self._latency = settings.latency_ms / 1000
-        mic, speaker, self.profile, self.pickup = choose(self._driver, settings)
-        self._one_stream = mic.rate == speaker.rate
+        mic, loudspeaker, self.profile, self.pickup = choose(self._driver, settings)
+        self._one_stream = mic.rate == loudspeaker.rate
         if settings.driver == "pyaudio":
             # It takes one channel count for both ways. PortAudio pads that to what a card needs.
-            fewer = min(mic.channels, speaker.channels)
+            fewer = min(mic.channels, loudspeaker.channels)
             if fewer > max(self.pickup.channels):
-                mic, speaker = mic._replace(channels=fewer), speaker._replace(channels=fewer)
+                mic, loudspeaker = (
+                    mic._replace(channels=fewer),
+                    loudspeaker._replace(channels=fewer),
+                )
             else:
                 self._one_stream = False
-        self.mic, self.speaker = mic, speaker
+        self.mic, self.loudspeaker = mic, loudspeaker
         self.input_latency = self.output_latency = 0.0
         self._inward = [(channel, Resampler(mic.rate, RATE)) for channel in self.pickup.channels]
-        self._outward = Resampler(RATE, speaker.rate)
-        self._silence = bytes(4 * speaker.channels * round(speaker.rate * BLOCK_SECONDS))
+        self._outward = Resampler(RATE, loudspeaker.rate)
+        self._silence = bytes(4 * loudspeaker.channels * round(loudspeaker.rate * BLOCK_SECONDS))
         self._streams: list[Stream] = []
         self._troubles: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
         self._blocks_until_restart = 0
@@ -55,7 +58,9 @@ class Duplex:
             with native_noise_hidden():
                 self._streams = self._open_streams()
         except OSError as error:
-            names = " or ".join({f'"{port.device.name}"': 0 for port in (self.mic, self.speaker)})
+            names = " or ".join(
+                {f'"{port.device.name}"': 0 for port in (self.mic, self.loudspeaker)}
+            )
             raise DeviceAbsentError(
                 f"{names} cannot be opened ({error}): "
                 "stop the program that holds it, or name another device under [audio]"
@@ -78,14 +83,16 @@ class Duplex:
     def _open_streams(self) -> list[Stream]:
         driver, latency = self._driver, self._latency
         if self._one_stream:
-            served = any(is_sound_server(driver, port.device) for port in (self.mic, self.speaker))
+            served = any(
+                is_sound_server(driver, port.device) for port in (self.mic, self.loudspeaker)
+            )
             callback = self._on_served_block if served else self._on_block
-            return [driver.open(self.mic, self.speaker, latency, callback)]
+            return [driver.open(self.mic, self.loudspeaker, latency, callback)]
         bridge = Bridge(self._on_block, self._silence)
         self.output_latency = _CUSHION_BLOCKS * BLOCK_SECONDS
         return [
             driver.open(self.mic, None, latency, bridge.record),
-            driver.open(None, self.speaker, latency, bridge.play),
+            driver.open(None, self.loudspeaker, latency, bridge.play),
         ]
 
     def _on_served_block(self, recorded: bytes, xrun: bool) -> bytes:
@@ -106,7 +113,7 @@ class Duplex:
         began = time.perf_counter()
         try:
             out = self._outward.convert(self._process(self._picked(recorded)))
-            played = out.repeat(self.speaker.channels).tobytes()
+            played = out.repeat(self.loudspeaker.channels).tobytes()
             self._account(time.perf_counter() - began, xrun)
         except BaseException as error:  # PortAudio would end the stream and tell nobody
             self._troubles.put(error)

@@ -31,7 +31,7 @@ def take_inventory(driver: Driver, settings: AudioSettings) -> Inventory:
         choice, problem = choose(everything, settings), None
     except ApplianceError as error:
         choice, problem = None, str(error)
-    ports = {"input": choice.mic, "output": choice.speaker} if choice else {}
+    ports = {"input": choice.mic, "output": choice.loudspeaker} if choice else {}
     entries = []
     for device in everything.devices():
         chosen = [key for key, port in ports.items() if port.device == device]
@@ -45,8 +45,11 @@ def take_inventory(driver: Driver, settings: AudioSettings) -> Inventory:
 
 
 def _advice(choice: DeviceChoice, entries: list[DeviceEntry], settings: AudioSettings) -> list[str]:
-    mic, speaker, profile, pickup = choice
-    names = {"input": lasting_name(mic.device.name), "output": lasting_name(speaker.device.name)}
+    mic, loudspeaker, profile, pickup = choice
+    names = {
+        "input": lasting_name(mic.device.name),
+        "output": lasting_name(loudspeaker.device.name),
+    }
     advice = [
         f'Card numbers change between boots: set [audio] {key} = "{name}".'
         for key, name in names.items()
@@ -59,7 +62,7 @@ def _advice(choice: DeviceChoice, entries: list[DeviceEntry], settings: AudioSet
             f'loudspeaker into it and set [audio] output = "{names["input"]}".'
         )
     usb = [entry.name for entry in entries if entry.outputs and "USB Audio" in entry.name]
-    if not settings.output and address(speaker.device.name) is None and usb:
+    if not settings.output and address(loudspeaker.device.name) is None and usb:
         advice.append(
             "The system's default output may be HDMI. To play through a card, name it: "
             f'[audio] output = "{lasting_name(usb[0])}".'
@@ -106,6 +109,6 @@ class _WithHeldCards:
         return port.rate in rates if rates else self._driver.accepts(port, recording)
 
     def open(
-        self, mic: Port | None, speaker: Port | None, latency: float, callback: Callback
+        self, mic: Port | None, loudspeaker: Port | None, latency: float, callback: Callback
     ) -> Stream:
-        return self._driver.open(mic, speaker, latency, callback)
+        return self._driver.open(mic, loudspeaker, latency, callback)

@@ -1,7 +1,4 @@
-"""The decision that somebody other than the loudspeaker is speaking.
-
-A gated recurrent network of 16 units weighs the evidence; scripts/train/vad.py fits it.
-"""
+"""A gated recurrent network of 16 units, trained by scripts/train/vad.py."""
 
 import math
 from importlib import resources
@@ -9,16 +6,17 @@ from importlib import resources
 import numpy as np
 
 from appliance.audio.bands import Powers
-from appliance.audio.vad.features import FrameFeatures
+from appliance.audio.vad.features import ORDINARY_SNR, FrameFeatures
 
-_TO_STAY = 0.7  # of the threshold to rise
+_TO_STAY = 0.7  # hysteresis: speech goes on down to this share of the threshold
 _FAINT_EXPONENT = 0.32  # a threshold of 0.5 becomes 0.8 for what may be the filter's error
 _LEAST_EXCESS_DB = 17.0  # summed over the bands
-_ORDINARY_SURPRISE = 3.0
-_BLOCKS_TO_NOTICE_LOSS = 12  # a voice younger than this was the lost echo itself
+_BLOCKS_TO_NOTICE_LOSS = 12  # a voice that began this soon before a loss was the uncancelled echo
 
 
 class VoiceDetector:
+    """Decides for each block whether somebody other than the loudspeaker is speaking."""
+
     def __init__(self, threshold: float):
         self.probability = 0.0
         self.speaking = False
@@ -28,24 +26,24 @@ class VoiceDetector:
             self._w = {name: value.astype(np.float32) for name, value in np.load(file).items()}
         self._state = np.zeros_like(self._w["decide"])
 
-    def step(self, active: FrameFeatures | None) -> bool:
-        if active is None:
+    def step(self, features: FrameFeatures | None) -> bool:
+        if features is None:
             self.probability, self.speaking = 0.0, False
             return False
-        self.probability = self._weigh(active.features)
+        self.probability = self._weigh(features.vector)
         self._voiced = self._voiced + 1 if self.speaking else 0
-        if active.lost and self._voiced < _BLOCKS_TO_NOTICE_LOSS:
+        if features.lost and self._voiced < _BLOCKS_TO_NOTICE_LOSS:
             self.speaking = False
         elif self.speaking:
             self.speaking = self.probability > _TO_STAY * self._threshold
         else:
-            needed = self._threshold ** (_FAINT_EXPONENT if active.faint else 1)
-            self.speaking = self.probability > needed and _stands_out(active)
+            needed = self._threshold ** (_FAINT_EXPONENT if features.faint else 1)
+            self.speaking = self.probability > needed and _stands_out(features)
         return self.speaking
 
-    def _weigh(self, features: Powers) -> float:
+    def _weigh(self, vector: Powers) -> float:
         w, units = self._w, len(self._state)
-        sensed = np.tanh(features.dot(w["sense"]) + w["sense_bias"])
+        sensed = np.tanh(vector.dot(w["sense"]) + w["sense_bias"])
         entering = sensed.dot(w["enter"]) + w["enter_bias"]
         recurring = self._state.dot(w["recur"])
         gates = 0.5 + 0.5 * np.tanh(0.5 * (entering + recurring))
@@ -55,7 +53,7 @@ class VoiceDetector:
         return 0.5 + 0.5 * math.tanh(0.5 * (self._state.dot(w["decide"]) + w["decide_bias"][0]))
 
 
-def _stands_out(active: FrameFeatures) -> bool:
+def _stands_out(features: FrameFeatures) -> bool:
     """Whatever the network makes of a device unlike any it has seen, a voice must be audible."""
-    excess = 10 * np.log10(np.maximum(active.snr / _ORDINARY_SURPRISE, 1))
+    excess = 10 * np.log10(np.maximum(features.snr / ORDINARY_SNR, 1))
     return bool(excess.sum() > _LEAST_EXCESS_DB)

@@ -1,4 +1,4 @@
-"""Everything that one block says about whether somebody other than the loudspeaker speaks."""
+"""The voice detector's input features. SNR here counts the residual echo as noise."""
 
 import math
 from pathlib import Path
@@ -18,32 +18,33 @@ _NONE = np.zeros(BANDS, np.float32)
 _LEAST_LOGS = np.repeat(np.array([-4, -14, 0], np.float32), BANDS)
 _PEAK_RELEASE = 0.985  # 6.5 dB a second
 _ECHO_RELEASE, _FAINT = 0.93, 0.06
-_ONE_BAND_STIRS, _TWO_BANDS_STIR = 10, 4  # times the power expected
-_ALERT_BLOCKS = 15
-_DOZE_BLOCKS = 4
+ORDINARY_SNR = 3.0  # what a band reaches by chance, with nobody speaking
+_ONE_BAND_SNR, _TWO_BANDS_SNR = 10, 4  # a frame with more than either is active
+_HANGOVER_BLOCKS = 15  # features are still computed for so long after an active frame
+_IDLE_EVERY = 4  # in a silent room, one block in so many is analysed
 
 
 class FrameFeatures(NamedTuple):
-    """A frame that holds more than the echo and the noise expected, or closely follows one."""
+    """Describes a frame that holds more than the expected echo and noise, or follows one."""
 
     spectrum: Spectra
     snr: Powers  # each band's power over what was expected
     echo_share: Powers  # of what was expected; the rest is noise
     lost: bool  # the echo is passing uncancelled
     faint: bool  # no louder than a small error in the filter would be
-    features: Powers  # all are ratios, so the microphone's gain is in none of them
+    vector: Powers  # the network's input: all ratios, so that the microphone's gain is in none
 
 
 class AnalysedFrame(NamedTuple):
     frame: Samples  # the microphone without the linear echo, as `Framer` gives it
     echoing: bool = False  # a loudspeaker that the microphone hears is playing
-    active: FrameFeatures | None = None
+    features: FrameFeatures | None = None  # None while there is only echo and noise
 
 
 class FeatureExtractor:
     """Cancels the echo, and compares what is left with what was to be expected.
 
-    Most blocks hold no surprise, and those skip the costly part: Silero and the features.
+    Most blocks hold nothing more, and those skip the costly part: Silero and the features.
     """
 
     def __init__(self, vad_model: Path, canceller: EchoCanceller | None = None):
@@ -55,7 +56,7 @@ class FeatureExtractor:
         self._cross = np.zeros(BLOCK + 1, np.complex64)
         self._smooth = np.zeros((2, BLOCK + 1), np.float32)
         self._peak = self._echo_peak = FLOOR
-        self._calm_blocks = _ALERT_BLOCKS
+        self._calm_blocks = _HANGOVER_BLOCKS
         self._calm_energy = 0.0
 
     def align(self, alignment: Alignment) -> None:
@@ -66,17 +67,17 @@ class FeatureExtractor:
     def observe(self, mic: Samples, played: Samples) -> AnalysedFrame:
         frames = self._framer.step(self._canceller.cancel(mic, played))
         self._peak *= _PEAK_RELEASE
-        if not self._may_doze(frames[0]):
+        if not self._may_skip(frames[0]):
             return self._examine(frames)
         self._count_calm()
         return AnalysedFrame(frames[0])
 
-    def _may_doze(self, frame: Samples) -> bool:
+    def _may_skip(self, frame: Samples) -> bool:
         """In a silent room most blocks need no spectrum, unless they are louder than the last."""
-        if not self._canceller.resting or self._calm_blocks < _ALERT_BLOCKS:
+        if not self._canceller.resting or self._calm_blocks < _HANGOVER_BLOCKS:
             return False
         energy = float(frame.dot(frame))
-        if self._calm_blocks % _DOZE_BLOCKS != 1 and energy <= 2 * self._calm_energy:
+        if self._calm_blocks % _IDLE_EVERY != 1 and energy <= 2 * self._calm_energy:
             return True
         self._calm_energy = energy
         return False
@@ -99,7 +100,7 @@ class FeatureExtractor:
         self._peak = max(left, self._peak)
         self._echo_peak = max(estimated, self._echo_peak * _ECHO_RELEASE)
         echoing = aligned and residual.sounding and not resting
-        if not self._is_stirred(snr):
+        if not self._is_active(snr):
             return AnalysedFrame(frames[0], echoing)
         levels = np.log(np.concatenate([snr, heard / self._peak, expected / noise]))
         coherence = _NONE if resting else self._coherence(spectra, bins)
@@ -109,24 +110,24 @@ class FeatureExtractor:
             *(volume - 1, 0.0 if resting else residual.novelty, lost),
         ]
         bounded = np.minimum(np.maximum(levels, _LEAST_LOGS), 8) / 4
-        features = np.concatenate((bounded, coherence, np.array(numbers, np.float32)))
+        vector = np.concatenate((bounded, coherence, np.array(numbers, np.float32)))
         faint = left < _FAINT * self._echo_peak
-        active = FrameFeatures(spectra[0], snr, echo / expected, lost, faint, features)
-        return AnalysedFrame(frames[0], echoing, active)
+        features = FrameFeatures(spectra[0], snr, echo / expected, lost, faint, vector)
+        return AnalysedFrame(frames[0], echoing, features)
 
-    def _is_stirred(self, snr: Powers) -> bool:
+    def _is_active(self, snr: Powers) -> bool:
         *_, second, first = sorted(snr.tolist())
-        if first > _ONE_BAND_STIRS or second > _TWO_BANDS_STIR:
+        if first > _ONE_BAND_SNR or second > _TWO_BANDS_SNR:
             self._calm_blocks = 0
         else:
             self._count_calm()
-        return self._calm_blocks < _ALERT_BLOCKS
+        return self._calm_blocks < _HANGOVER_BLOCKS
 
     def _count_calm(self) -> None:
         self._calm_blocks += 1
-        if self._calm_blocks >= _ALERT_BLOCKS:
+        if self._calm_blocks >= _HANGOVER_BLOCKS:
             self._silero.rest()
-            if self._calm_blocks % _DOZE_BLOCKS == 0:
+            if self._calm_blocks % _IDLE_EVERY == 0:
                 self._canceller.suppressed()  # keeps Speex's idea of the noise up to date
 
     def _voice(self, noise: Powers) -> list[float]:

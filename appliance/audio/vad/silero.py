@@ -1,4 +1,4 @@
-"""Silero's opinion of the last 32 ms, at any microphone level."""
+"""Silero VAD: the probability of speech in the last 32 ms, at any microphone level."""
 
 from pathlib import Path
 

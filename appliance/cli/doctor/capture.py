@@ -100,5 +100,5 @@ def _record(audio: AudioSettings, sound: Samples) -> Recording:
     with contextlib.suppress(_Over):
         duplex.run(deck.process, deck.account)
     mic = np.concatenate(deck.recorded[_SETTLING_BLOCKS:])[: len(sound)]
-    names = duplex.mic.device.name, duplex.speaker.device.name
+    names = duplex.mic.device.name, duplex.loudspeaker.device.name
     return Recording(mic, *names, duplex.profile, duplex.pickup, deck.xruns)

@@ -46,7 +46,7 @@ def _as_output(name: str) -> bytes:
 
 
 class MiniLm:
-    """One text at a time: in a batch, quantization depends on the others."""
+    """Encodes one text at a time, since in a batch its quantization would depend on the others."""
 
     def __init__(self, folder: Path) -> None:
         self._session, self._tokenizer = _load(folder)

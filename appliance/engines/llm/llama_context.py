@@ -25,7 +25,7 @@ import llama_cpp
 
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
 
-SLICE = 4  # tokens read between chances to cancel; the fast kernels take them in fours
+SLICE = 4  # tokens evaluated between chances to cancel; the fast kernels take them in fours
 _LAST_SLICE = 6  # a step of its own for a token or two would go through all the weights again
 _MARKUP = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 
@@ -95,7 +95,7 @@ class LlamaModel:
 
 
 class LlamaContext:
-    """`tokens` is always exactly what the cache holds, wherever a job was cancelled."""
+    """Evaluates tokens. `tokens` is exactly what the cache holds, even after a cancelled job."""
 
     def __init__(self, model: LlamaModel, size: int, threads: int) -> None:
         options = llama_cpp.llama_context_default_params()
@@ -114,7 +114,7 @@ class LlamaContext:
         self.tokens: list[int] = []
 
     def read(self, tokens: Sequence[int], predict: bool) -> Generator[None, None, None]:
-        """Make the cache hold `tokens`, reading only what it lacks."""
+        """Make the cache hold `tokens`, evaluating only what it lacks."""
         known = 0
         for old, new in zip(self.tokens, tokens[:-1] if predict else tokens, strict=False):
             if old != new:

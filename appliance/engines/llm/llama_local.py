@@ -27,7 +27,7 @@ _BREVITY = 1.0  # logits in favour of stopping after a sentence
 
 
 class LocalModel:
-    """A reply depends on the messages alone: the cache only saves reading them again."""
+    """Writes replies with llama.cpp. They depend on the messages alone, whatever is cached."""
 
     def __init__(self, path: Path, settings: LlmSettings, prompt: str) -> None:
         self._settings = settings
@@ -96,7 +96,7 @@ class _Chooser:
         self._run: tuple[str, ...] = ()  # the last few pieces of this sentence
         for reply in earlier:
             for token in reply:
-                self._note(token)
+                self._count(token)
             self._run = ()
 
     def choose(self, context: LlamaContext, text: str) -> int:
@@ -106,10 +106,10 @@ class _Chooser:
         noise = self._temperature * self._random.gumbel(size=len(tokens))
         scores = np.where(scores > scores.max() - _PLAUSIBLE, scores + noise, -np.inf)
         token = int(tokens[scores.argmax()])
-        self._note(token)
+        self._count(token)
         return token
 
-    def _note(self, token: int) -> None:
+    def _count(self, token: int) -> None:
         piece = self._model.piece(token).decode(errors="replace").strip().lower()
         self._seen[(*self._run, piece)] += 1
         self._run = () if ends_sentence(piece) else (*self._run, piece)[-_RUN:]

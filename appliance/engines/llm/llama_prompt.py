@@ -68,8 +68,8 @@ class Template:
 class Window:
     """Chooses the turns that the model reads.
 
-    Dropping a turn means reading the rest again. So many go at once, and by preference just after
-    a reply, while nobody waits. Sliding the cache would leave traces of dropped turns in it.
+    Dropping a turn means evaluating the rest again, so several are dropped at once, ideally just
+    after a reply, while nobody waits. Sliding the cache would leave traces of dropped turns in it.
     """
 
     def __init__(self, model: LlamaModel, tokens: int) -> None:

@@ -30,7 +30,7 @@ _CURES = {
 
 
 class RemoteModel:
-    """Requests run on a thread of their own, so that a job can be cancelled while it waits.
+    """Streams replies from the endpoint, on its own thread so that a wait can be cancelled.
 
     After a failure a turn waits only briefly, while a trial request with the full time limit finds
     out whether the endpoint is back.

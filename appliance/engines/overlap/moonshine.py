@@ -78,7 +78,7 @@ class MoonshineScorer:
 
 def _weigh(found: Findings, near: float) -> Hypothesis:
     speech = 0.5 + math.tanh(classifier("speech")(speech_evidence(found))[0] / 2) / 2
-    if speech < 0.5:  # it invents a sentence for almost any noise
+    if speech < 0.5:  # Moonshine invents a sentence for almost any noise
         return Hypothesis("", speech, nearness=near, confidence=0.0)
     odds = np.exp(classifier("lists")(list_evidence(found)).astype(float))
     odds[:2] *= [listed.holds or bool(listed.text) for listed in (found.stop, found.backchannel)]
@@ -127,7 +127,7 @@ def _power(audio: Samples) -> Floats:
 
 
 def _summarise(states: Floats, audio: Samples) -> Floats:
-    """Their mean and spread over the loud part, so that silence around a word changes nothing."""
+    """The states' mean and spread over the loud part, so that silence around it changes nothing."""
     power = _power(audio)[: len(states)]
     weights = np.minimum(power / power.max(), 0.03)
     weights /= weights.sum()
@@ -153,7 +153,7 @@ def speech_evidence(found: Findings) -> Floats:
 
 
 def list_evidence(found: Findings) -> Floats:
-    """Nothing here knows a particular word, so it holds for any lists."""
+    """No feature depends on a particular word, so the classifier serves any lists."""
     text, score, *_ = found.decoded
     per_list = [
         (listed.score / 4, np.exp(listed.score / 2), min(listed.score - score, 2) / 4)

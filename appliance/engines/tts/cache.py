@@ -18,11 +18,11 @@ _FORMAT = 1
 _FULL_SCALE = 32767
 SPARE_BYTES = 50_000_000  # half an hour of speech
 _PRUNE_EVERY = 100  # entries stored
-_reading = Speakable()
+_speakable = Speakable()
 
 
 class CachedVoice:
-    """Only `keep` stores, so what is said to one visitor never lands on disk."""
+    """Plays clauses from disk if it can. Only `keep` stores, so no visitor's reply lands there."""
 
     def __init__(self, voice: Voice, folder: Path, identity: str) -> None:
         """`identity` names everything but the text that decides how a clause sounds."""
@@ -45,18 +45,18 @@ class CachedVoice:
         self._wanted.add(self._path(clause))
         if self._load(clause) is not None:
             return
-        stretches = []
-        for stretch in self._voice.speak(clause):
-            stretches.append(stretch)
+        chunks = []
+        for chunk in self._voice.speak(clause):
+            chunks.append(chunk)
             yield
-        if stretches:
-            audio = np.concatenate([stretch.audio for stretch in stretches])
+        if chunks:
+            audio = np.concatenate([chunk.audio for chunk in chunks])
             # On a read-only or full disk the clause is synthesised when it is needed.
             with contextlib.suppress(OSError):
                 if self._stored % _PRUNE_EVERY == 0:
                     self._prune()
                 self._stored += 1
-                self._store(clause, Speech(audio, stretches[0].words))
+                self._store(clause, Speech(audio, chunks[0].words))
 
     def _prune(self) -> None:
         """Of what nobody has asked to keep since the start, only the newest is spared."""
@@ -70,8 +70,8 @@ class CachedVoice:
                 path.unlink()
 
     def _path(self, clause: str) -> Path:
-        # With the reading in the key, a release that reads a clause otherwise retires its sound.
-        key = repr((_FORMAT, self._identity, clause.split(), _reading(clause))).encode()
+        # The spoken form is in the key, so a release that says a clause otherwise makes it anew.
+        key = repr((_FORMAT, self._identity, clause.split(), _speakable(clause))).encode()
         return self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npz"
 
     def _load(self, clause: str) -> Speech | None:

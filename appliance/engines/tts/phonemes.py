@@ -39,8 +39,8 @@ _espeak = _Espeak()
 def phonemise(language: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
     """The phonemes of the words in running speech, and each word's range in them.
 
-    espeak joins and weakens words, so its spaces are no guide. Each word is also read alone, and
-    the two readings are aligned.
+    espeak joins and weakens words, so its spaces are no guide. Each word is also phonemised
+    alone, and the two results are aligned.
     """
     words = [_LETTER_A.sub("eigh", word) for word in words]
     running = _espeak(language, re.sub(r" +(?=[.,;:!?])", "", " ".join(words)))

@@ -49,6 +49,8 @@ def log_mel(audio: Samples) -> Samples:
 
 
 class SmartTurn:
+    """Judges from the prosody of a turn's last 8 s whether the speaker has finished."""
+
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
         self.finished(silence(1))  # the first run is several times slower

@@ -1,7 +1,7 @@
 """Spots the wake phrase with Moonshine.
 
 The encoder alone finds where the phrase's phones fit best. Only if they fit at all is the decoder
-asked how likely the phrase is there. Then that stretch is cut out and read freely, to see whether
+asked how likely the phrase is there. Then that part is cut out and transcribed, to see whether
 other words fit it better.
 """
 
@@ -33,11 +33,11 @@ from appliance.models import locate
 
 # In states of 24 ms.
 _LEAD, _TRAIL = 2, 6  # how far the phrase's sound reaches past its first and last phone
-_MARGIN = 5  # kept on either side of it for the second look
+_MARGIN = 5  # kept on either side of it for the decoder
 _UNFINISHED = 3  # a fit that ends so near the end may be the start of other words
 _SEEN_TWICE = 25  # one that ends so long before the new sound has had its chances
 
-_WORTH_A_LOOK = 2.5  # nats a phone
+_WORTH_DECODING = 2.5  # nats a phone
 _WORST_MARGIN = 20.0
 # For `WakeFeatures.inputs`, from `python -m scripts.bench.wake tune`.
 WEIGHTS = (7.26, -0.55, 0.56, 0.55, -0.34, 0.12, -0.38, -0.71, -0.3)
@@ -49,16 +49,16 @@ class WakeFeatures(NamedTuple):
     odds: float  # the decoder's log-probability of the phrase there
     prior: float  # the same with no sound: a made-up word is unlikely however well it is said
     tight: float  # what the phones cost, cut out
-    rival: float  # what the phones of the decoder's own reading cost
-    distance: int  # phones by which that reading differs
+    rival: float  # what the phones of the decoder's own text cost
+    distance: int  # phones by which that text differs
     margin: float  # nats by which the decoder prefers it to the phrase
-    doubt: float  # nats that the reading itself costs
+    doubt: float  # nats that the text itself costs
 
     @property
     def inputs(self) -> list[float]:
         root = math.sqrt(self.phones)
         nats = self.wide, self.odds, self.odds - self.prior, self.tight, self.rival, self.margin
-        # A reading that is close but fits better is a near miss. One that is far off just failed.
+        # A text that is close but fits better is a near miss. One that is far off just failed.
         close = 0 < self.distance <= self.phones / 2
         other_words = close * min(max(self.tight - self.rival, 0), 12) * math.exp(-self.doubt / 8)
         return [1.0, *(each / root for each in (*nats, self.distance)), other_words]
@@ -83,19 +83,21 @@ class WakeCandidate(NamedTuple):
 
 
 class MoonshineSpotter:
+    """Finds the phrase's phones in the encoder's states, and has the decoder confirm them."""
+
     def __init__(self, model: Moonshine) -> None:
         self._model = model
         self._no_bias = Bias(model.vocabulary, ())
         self._prior = lru_cache(32)(partial(self._odds, states=np.zeros((4, WIDTH), np.float32)))
 
     @cached_property
-    def _read_out(self) -> PhoneProbe:
+    def _probe(self) -> PhoneProbe:
         """Only wake mode needs it, and a reload can turn that on."""
         return PhoneProbe(locate("wake-phones"))
 
     def spot(self, audio: Samples, phrase: str, new: int) -> Steps[Detection | None]:
         states = yield from self._model.encode(levelled(audio))
-        if (suspect := suspected(self._read_out(states), phrase, new)) is None:
+        if (suspect := suspected(self._probe(states), phrase, new)) is None:
             return None
         yield
         evidence, words = yield from self.examine(audio, states, phrase, suspect)
@@ -104,7 +106,7 @@ class MoonshineSpotter:
     def examine(
         self, audio: Samples, states: Floats, phrase: str, suspect: WakeCandidate
     ) -> Steps[tuple[WakeFeatures, str]]:
-        """Also gives the words that the decoder reads in the phrase's place."""
+        """Also gives the words that the decoder writes in the phrase's place."""
         phones, wide, start, end = suspect
         around = states[max(0, start // STATE_SAMPLES - 2) : end // STATE_SAMPLES + 3]
         odds = self._odds(phrase, around)
@@ -114,9 +116,9 @@ class MoonshineSpotter:
         states = yield from self._model.encode(levelled(cut))
         yield
         decoding, vocabulary = Decoding(self._model, states), self._model.vocabulary
-        reading = TextSearch(vocabulary, self._no_bias, len(phones) + 4)
-        yield from search(decoding, reading, [], [])
-        words = vocabulary.text(reading.best.tokens).split()
+        free = TextSearch(vocabulary, self._no_bias, len(phones) + 4)
+        yield from search(decoding, free, [], [])
+        words = vocabulary.text(free.best.tokens).split()
         distance, first, last = _nearest(words, phones)
         heard, preferred = " ".join(words[first:last]), 0.0
         if phones_of(heard) == phones[1:]:
@@ -124,10 +126,10 @@ class MoonshineSpotter:
         if distance:
             yield
             preferred = self._preference(decoding, words, first, last, phrase)
-        costs = self._read_out(states)
+        costs = self._probe(states)
         tight, rival = (find(run, costs).cost for run in (phones, phones_of(heard) or phones))
         fits = len(phones), wide, odds, self._prior(phrase), tight, rival
-        return WakeFeatures(*fits, distance, preferred, -reading.best.score), heard
+        return WakeFeatures(*fits, distance, preferred, -free.best.score), heard
 
     def _odds(self, phrase: str, states: Floats) -> float:
         """Of its likeliest written form, whatever follows."""
@@ -140,7 +142,7 @@ class MoonshineSpotter:
     def _preference(
         self, decoding: Decoding, words: list[str], first: int, last: int, phrase: str
     ) -> float:
-        """For the reading, over the same with the phrase put in."""
+        """Nats by which the decoder prefers its own text to the same with the phrase put in."""
         ending = words[last - 1][len(words[last - 1].rstrip(".,?!")) :] if words else "."
         texts = [words] + [
             [*words[:first], written + ending, *words[last:]] for written in _as_written(phrase)
@@ -151,12 +153,12 @@ class MoonshineSpotter:
 
 
 def suspected(costs: Floats, phrase: str, new: int) -> WakeCandidate | None:
-    """The best fit of any way to say the phrase, if it is worth a second look."""
+    """The best fit of any way to say the phrase, if it is worth decoding."""
     earliest = costs.shape[1] - new // STATE_SAMPLES - _SEEN_TWICE
     fits = {phones: find(phones, costs, earliest) for phones in _pronounced(phrase)}
     phones = min(fits, key=lambda phones: fits[phones].cost / len(phones))
     cost, last = fits[phones]
-    if cost > _WORTH_A_LOOK * len(phones) or last >= costs.shape[1] - _UNFINISHED:
+    if cost > _WORTH_DECODING * len(phones) or last >= costs.shape[1] - _UNFINISHED:
         return None
     start, end = (
         max(0, first_state(phones, costs, last) - _LEAD),

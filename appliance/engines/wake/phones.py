@@ -1,6 +1,6 @@
 """Finds a run of speech sounds in the states of Moonshine's encoder, with no help from its decoder.
 
-A small read-out, the model `wake-phones`, gives each state's odds of each phone or of none
+A small probe, the model `wake-phones`, gives each state's odds of each phone or of none
 (CTC). It knows no words, so it serves any phrase in any spelling.
 """
 
@@ -22,7 +22,7 @@ _PHONES = {sign: at for at, group in enumerate(_GROUPS, 1) for sign in group.spl
 _SIGN = re.compile("|".join(sorted(_PHONES, key=len, reverse=True)))
 BLANK, CLASSES = 0, len(_GROUPS) + 1
 SPAN = 5
-_WORST = 9.0  # nats that one state can cost: a slip of the read-out is not proof
+_WORST = 9.0  # nats that one state can cost: a slip of the probe is not proof
 _speakable = Speakable()
 
 Phones = tuple[int, ...]

@@ -21,9 +21,9 @@ class CountingVoice:
 
 
 def assert_speaks(cached):
-    stretches = list(cached.speak("Good day."))
-    assert [stretch.words for stretch in stretches] == [WORDS, ()]
-    assert np.concatenate([stretch.audio for stretch in stretches]) == pytest.approx(TONE, abs=1e-4)
+    chunks = list(cached.speak("Good day."))
+    assert [chunk.words for chunk in chunks] == [WORDS, ()]
+    assert np.concatenate([chunk.audio for chunk in chunks]) == pytest.approx(TONE, abs=1e-4)
 
 
 def test_a_kept_clause_is_not_synthesised_after_a_restart(tmp_path):
@@ -36,9 +36,9 @@ def test_a_kept_clause_is_not_synthesised_after_a_restart(tmp_path):
     assert voice.calls == 1
 
 
-def test_sound_kept_under_another_reading_is_not_played(tmp_path, monkeypatch):
+def test_sound_kept_under_another_spoken_form_is_not_played(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr(voice_cache, "_reading", Speakable({"day": "die"}))
+        earlier_release.setattr(voice_cache, "_speakable", Speakable({"day": "die"}))
         list(CachedVoice(CountingVoice(), tmp_path, "a").keep("Good day."))
     assert_speaks(CachedVoice(voice := CountingVoice(), tmp_path, "a"))
     assert voice.calls == 1

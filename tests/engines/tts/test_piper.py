@@ -9,8 +9,7 @@ from appliance.core.errors import ApplianceError
 from appliance.core.sound import RATE, active_level, amplitude, decibels
 from appliance.engines.tts.phonemes import phonemise
 from appliance.engines.tts.piper import voice as piper
-from appliance.engines.tts.piper.level import Leveller
-from appliance.engines.tts.piper.voice import PiperVoice
+from appliance.engines.tts.piper.voice import Leveller, PiperVoice
 from appliance.models import locate
 
 
@@ -20,8 +19,8 @@ def voice():
 
 
 def whole(voice, clause):
-    stretches = list(voice.speak(clause))
-    return np.concatenate([stretch.audio for stretch in stretches]), stretches[0].words
+    chunks = list(voice.speak(clause))
+    return np.concatenate([chunk.audio for chunk in chunks]), chunks[0].words
 
 
 def level(audio):
@@ -55,12 +54,12 @@ def test_words_that_espeak_joins_are_told_apart():
     assert [phonemes[ranges[n][0]] for n in (3, 5, 7)] == ["ð", "f", "w"]
 
 
-def test_speech_is_steady_trimmed_and_in_short_stretches(voice):
+def test_speech_is_steady_trimmed_and_in_short_chunks(voice):
     clauses = ["Your table is booked for Friday.", "Would you like", "anything else today?"]
-    stretches = [[stretch.audio for stretch in voice.speak(clause)] for clause in clauses]
-    assert all(0 < len(audio) <= RATE for clause in stretches for audio in clause)
-    assert all(level(clause[0][: RATE // 25]) > -50 for clause in stretches)
-    audio = np.concatenate([audio for clause in stretches for audio in clause])
+    chunks = [[chunk.audio for chunk in voice.speak(clause)] for clause in clauses]
+    assert all(0 < len(audio) <= RATE for clause in chunks for audio in clause)
+    assert all(level(clause[0][: RATE // 25]) > -50 for clause in chunks)
+    audio = np.concatenate([audio for clause in chunks for audio in clause])
     assert decibels(active_level(audio) ** 2) == pytest.approx(-16, abs=2)
     assert np.abs(audio).max() < 1
 
@@ -78,7 +77,7 @@ def test_pieces_join_into_what_one_run_gives(voice, monkeypatch):
     clause = "The kitchen closes at ten."
     monkeypatch.setattr(voice, "_gain", None)
     pieces, _ = whole(voice, clause)
-    monkeypatch.setattr(piper, "_PIECES", (10_000,))
+    monkeypatch.setattr(piper, "_CHUNK_FRAMES", (10_000,))
     at_once, _ = whole(voice, clause)
     assert level(pieces - at_once) < level(at_once) - 25
 

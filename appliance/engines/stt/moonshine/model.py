@@ -14,7 +14,6 @@ from appliance.core.errors import ApplianceError
 from appliance.core.sound import Samples
 from appliance.engines import Floats, Steps
 from appliance.engines.stt.moonshine import graphs
-from appliance.engines.stt.moonshine.weights import Weights, read_weights
 from appliance.language.en.wordlists import plain
 
 START, END = 1, 2
@@ -80,6 +79,8 @@ def levelled(audio: Samples) -> Samples:
 
 
 class Moonshine:
+    """Holds the networks, and runs the encoder in stages that can be cancelled."""
+
     def __init__(self, folder: Path) -> None:
         self.vocabulary = Vocabulary(folder / "tokenizer.bin")
         with _weights(folder / "encoder_model.ort") as weights:
@@ -107,9 +108,9 @@ class Moonshine:
 
 
 @contextmanager
-def _weights(file: Path) -> Iterator[Weights]:
+def _weights(file: Path) -> Iterator[graphs.Weights]:
     try:
-        yield read_weights(file)
+        yield graphs.read_weights(file)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
         raise ApplianceError(
             f"{file} is damaged or is not Moonshine tiny's: run `appliance models fetch`"
@@ -117,7 +118,7 @@ def _weights(file: Path) -> Iterator[Weights]:
 
 
 class Decoding:
-    """One sound's states, and the decoder's memory of the rows of tokens given so far."""
+    """One sound's states, and the decoder's key-value cache for a batch of token rows."""
 
     def __init__(self, model: Moonshine, states: Floats) -> None:
         self._model, self.states = model, states

@@ -11,9 +11,8 @@ import numpy as np
 from appliance.core.sound import BLOCK, RATE, Samples, block_power, silence
 from appliance.engines import Floats, Steps
 from appliance.engines.stt import Phrases, Transcription, is_blank
-from appliance.engines.stt.moonshine.bias import Bias
+from appliance.engines.stt.moonshine.bias import Bias, as_wanted, repaired
 from appliance.engines.stt.moonshine.model import END, Decoding, Moonshine, levelled
-from appliance.engines.stt.moonshine.repair import as_wanted, repaired
 from appliance.engines.stt.moonshine.search import (
     LIST_FLOOR,
     ListSearch,

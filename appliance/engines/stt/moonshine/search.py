@@ -13,8 +13,8 @@ from appliance.language.en.wordlists import WordList, plain
 # Margins are in nats.
 BEAM_WIDTH, BIASED_WIDTH, BEAM_MARGIN = 3, 4, 5.0
 LIST_WIDTH, LIST_MARGIN, LIST_FLOOR = 3, 4.0, -16.0
-HANDICAP = 6.0  # or a likely "uh" would take the rows of an unlikely "stop"
-DRAFT_MARGIN = 1.5  # the best text is not made of the best tokens
+HANDICAP = 6.0  # for fillers, or a likely "uh" would push an unlikely "stop" out of the beam
+DRAFT_MARGIN = 1.5  # how far below the likeliest token a draft's token may be, and still be kept
 FAVOURED_MARGIN = 10.0
 LOOP_TOKENS = 12  # longer than any run of equal digits in a telephone number
 
@@ -34,7 +34,7 @@ class Beam(NamedTuple):
 
 
 class TextSearch:
-    """The likeliest words, with a bonus for expected phrases."""
+    """Finds the likeliest words, with a bonus for expected phrases."""
 
     def __init__(self, vocabulary: Vocabulary, bias: Bias, most_tokens: int) -> None:
         self._vocabulary, self._bias, self._most_tokens = vocabulary, bias, most_tokens
@@ -75,7 +75,7 @@ class TextSearch:
         for path in grown:
             if len(seen) == self._width or path.score < grown[0].score - BEAM_MARGIN:
                 break
-            # Rows are too dear to spend on the same words in another case.
+            # Beams that differ only in capitals or punctuation would waste rows of the batch.
             words = plain(self._vocabulary.text(path.tokens)), path.tokens[-1] == END
             if words not in seen:
                 seen.add(words)
@@ -84,7 +84,7 @@ class TextSearch:
             self.live = [path for path in self.live if path.score > self.best.score - 1]
 
     def _margins(self, draft: list[int]) -> Iterator[float]:
-        """An expected phrase in the draft has won its place already, against the odds."""
+        """Expected phrases get a wider margin: the bias put them there though they are unlikely."""
         text = self._vocabulary.text(draft)
         favoured = self._bias.words_in(text)
         for word in text.split():
@@ -112,7 +112,7 @@ class TextSearch:
 
 
 class ListSearch:
-    """The probability that the sound is a run of a list's phrases, summed over spellings."""
+    """Sums, over all spellings, the probability that the sound is a run of a list's phrases."""
 
     def __init__(self, words: "ListTokens") -> None:
         self._words = words
@@ -147,7 +147,7 @@ class ListSearch:
 
 
 class ListTokens:
-    """A word list in terms of tokens."""
+    """Says which tokens may come next in a run of a word list's phrases."""
 
     def __init__(self, vocabulary: Vocabulary, words: WordList) -> None:
         self.vocabulary, self._words = vocabulary, words

@@ -1,4 +1,4 @@
-"""Cuts a Piper voice's graph into stages that can be run a stretch at a time.
+"""Cuts a Piper voice's graph into stages that can be run a chunk at a time.
 
 Run as a program, so that the `onnx` package and its copy of the weights never stay in memory.
 The cuts are found by the graph's shape, since node names differ between exports.

@@ -1,4 +1,4 @@
-"""A Piper network run in stages, so that sound starts before the clause is finished."""
+"""The four stages of a Piper network, which are cut from its file once and kept on disk."""
 
 import hashlib
 import os
@@ -42,6 +42,8 @@ def fingerprint(model: Path) -> str:
 
 
 class StagedNetwork:
+    """Runs a Piper network in stages, so that sound starts before the clause is finished."""
+
     def __init__(self, model: Path) -> None:
         self.fingerprint = fingerprint(model)
         name = f".voice-stages/{self.fingerprint}-{_FORMAT}"

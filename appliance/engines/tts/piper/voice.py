@@ -10,25 +10,27 @@ import soxr
 from numpy.typing import NDArray
 
 from appliance.core.errors import ApplianceError
-from appliance.core.sound import BLOCK, RATE, Samples, active_level, amplitude, block_power
+from appliance.core.sound import BLOCK, RATE, Samples, active_level, amplitude, block_power, limit
 from appliance.engines.tts import Speech, TimedWord
 from appliance.engines.tts.phonemes import PAUSES, phonemise
-from appliance.engines.tts.piper.level import LEVEL, Leveller
 from appliance.engines.tts.piper.stages import HOP, Frames, StagedNetwork
 from appliance.language.en.aloud.speakable import Speakable
 
+LEVEL = amplitude(-16)
 _REVISION = 2  # raise it when the same text would sound different, to retire cached speech
 # In frames of 12 ms: small to start soon, then larger to waste less on margins. Each is made while
 # the one before it plays, also on a slow board.
-_PIECES = (20, 20, 28, 36)
+_CHUNK_FRAMES = (20, 20, 28, 36)
 _TAIL_FRAMES = 4  # the last sound fades for this long after its phoneme
 _QUIET = LEVEL * amplitude(-30)
 _FADE = np.linspace(0, 1, 64, dtype=np.float32)
 _CALIBRATION = "Good morning, how can I help? The shop on the left is open until six."
+_ACTIVE = LEVEL * amplitude(-25)
+_TRUSTED_BLOCKS = 60  # the voice's usual level counts for this much of a clause's own sound
 
 
 class PiperVoice:
-    """The same clause always gives the same samples: its noise is seeded with its phonemes."""
+    """Speaks with Piper. Its noise is seeded by the phonemes, so a clause always sounds alike."""
 
     def __init__(
         self, path: Path, pronunciations: Mapping[str, str] | None = None, rate: float = 1.0
@@ -73,8 +75,8 @@ class PiperVoice:
         end = int(spans.max())
         frames = min(int(plan.durations.sum()), end + _TAIL_FRAMES)
 
-        pieces = self._pieces(self._network.sound(plan, random), frames)
-        opening = next(pieces)
+        chunks = self._chunks(self._network.sound(plan, random), frames)
+        opening = next(chunks)
         skipped = _onset(opening)
         opening = opening[skipped:]
         opening[: len(_FADE)] *= _FADE[: len(opening)]
@@ -82,7 +84,7 @@ class PiperVoice:
         times = np.maximum((spans * self._per_frame).astype(int) - skipped, 0)
         words = zip(clause.split(), times.tolist(), strict=True)
         yield Speech(opening, tuple(TimedWord(text, *span) for text, span in words))
-        yield from map(Speech, pieces)
+        yield from map(Speech, chunks)
 
     def _encode(self, phonemes: str) -> tuple[list[int], list[int]]:
         """The network's input, and where each phoneme starts in it."""
@@ -94,13 +96,13 @@ class PiperVoice:
                 ids += [*self._ids[phoneme], *pad]
         return [*ids, *self._ids["$"]], [*starts, len(ids)]
 
-    def _pieces(self, sound: Frames, last: int) -> Iterator[Samples]:
+    def _chunks(self, sound: Frames, last: int) -> Iterator[Samples]:
         resampler = soxr.ResampleStream(self._rate, RATE, 1)
         left = int(last * self._per_frame)
         level = Leveller(self._gain) if self._gain else np.copy
-        start, sizes = 0, iter(_PIECES)
+        start, sizes = 0, iter(_CHUNK_FRAMES)
         while start < last:
-            size = next(sizes, _PIECES[-1])
+            size = next(sizes, _CHUNK_FRAMES[-1])
             end = start + size if last - start > size + 6 else last
             audio = resampler.resample_chunk(sound(start, end)[0], last=end == last)[:left]
             left -= len(audio)
@@ -135,3 +137,25 @@ def _frame_spans(
 def _onset(audio: Samples) -> int:
     """One block before the sound starts."""
     return max(0, int(np.argmax(block_power(audio) > _QUIET**2)) - 1) * BLOCK
+
+
+class Leveller:
+    """Brings a clause to one loudness as it is made, starting from the voice's usual gain.
+
+    The network says one sentence up to 5 dB louder than the next.
+    """
+
+    def __init__(self, usual_gain: float) -> None:
+        self._usual_gain = usual_gain
+        self._correction = 1.0
+        self._energy = _TRUSTED_BLOCKS * LEVEL**2
+        self._blocks = _TRUSTED_BLOCKS
+
+    def __call__(self, audio: Samples) -> Samples:
+        audio = audio * self._usual_gain
+        power = block_power(audio)
+        active = power[power > _ACTIVE**2]
+        self._energy += float(active.sum())
+        self._blocks += len(active)
+        before, self._correction = self._correction, LEVEL * (self._blocks / self._energy) ** 0.5
+        return limit(audio * np.linspace(before, self._correction, len(audio), dtype=np.float32))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from appliance.audio.echo.speex import Resampler
 from appliance.audio.io.devices import RATES
-from appliance.audio.io.resampler import Resampler
 from appliance.core.sound import RATE
 
 
