@@ -47,6 +47,8 @@ class DialogueStep(NamedTuple):
 
 
 class Conversation:
+    """Holds the dialogue's state, and carries out the effects of each step that is adopted."""
+
     def __init__(self, dialogue: Dialogue, ports: Ports, on_new_visit: Callable[[], None]) -> None:
         self.dialogue = dialogue
         self.state = dialogue.start()

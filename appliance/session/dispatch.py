@@ -19,6 +19,8 @@ class _Pending(NamedTuple):
 
 
 class Dispatch:
+    """Starts and cancels engine jobs, and hands each result to whoever asked for it."""
+
     def __init__(self, send: Callable[[Engine, Order], object], on_failure: Handler) -> None:
         self._send = send
         self._on_failure = on_failure

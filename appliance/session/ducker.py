@@ -3,7 +3,7 @@
 import math
 from typing import cast
 
-from appliance.audio.messages import Frame, Hold, Pause, ReflexPolicy
+from appliance.audio.messages import Frame, Hold, Pause, ReflexPolicy, Resume
 from appliance.core.events import HoldChanged, HoldName
 from appliance.core.sound import amplitude, blocks
 from appliance.session.ports import Ports
@@ -12,7 +12,10 @@ from appliance.turns.background import Background
 
 
 class Ducker:
-    """Make a new one for each run of the audio process."""
+    """Alone tells the audio thread when to duck, pause and resume, and knows which it has done.
+
+    Make a new one for each run of the audio process.
+    """
 
     def __init__(self, ports: Ports) -> None:
         self._ports = ports
@@ -23,6 +26,10 @@ class Ducker:
     def yielding(self) -> bool:
         """Playback is held for a sound that has not been let go."""
         return self._hold is not Hold.NONE and self._overlap != self._released
+
+    @property
+    def paused(self) -> bool:
+        return self._hold is Hold.PAUSED
 
     def track(self, frame: Frame) -> None:
         if frame.hold is not self._hold:
@@ -48,10 +55,9 @@ class Ducker:
         if self._hold is Hold.DUCKED:
             self._ports.command(Pause(self._overlap))
 
-    def release(self) -> int:
-        """Returns the overlap that is let go."""
+    def resume(self) -> None:
         self._released = self._overlap
-        return self._overlap
+        self._ports.command(Resume(self._overlap))
 
     def _set(self, policy: ReflexPolicy) -> None:
         if policy != self._policy:

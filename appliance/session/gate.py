@@ -1,4 +1,4 @@
-"""Lets sound through to the hearing only while the appliance is paying attention."""
+"""Lets sound through to the transcriber only while the appliance is paying attention."""
 
 from collections import deque
 
@@ -27,6 +27,8 @@ _FAINTER_DB = 4.0  # talk that is as loud as the phrase may be the caller's own
 
 
 class Gate:
+    """Applies the listening mode: open microphone, button or wake phrase, and the mute."""
+
     def __init__(
         self,
         settings: Settings,
@@ -92,7 +94,7 @@ class Gate:
         pressed = self._position(at)
         if not self.is_open and self._transcriber.utterance is None:
             self._history.erase_before(pressed - _BEFORE_PRESS)
-        self._transcriber.background.forget()
+        self._transcriber.talkers.background.forget()
         self.attention.press(pressed)
         self._tell("press", always=True)
 
@@ -117,7 +119,7 @@ class Gate:
             stops = stop_words(settings.interruption).holds(text)
             return said._replace(text=text, verdict=Verdict.STOP if stops else said.verdict)
         if self._transcriber.silent >= _PHRASE_FADES:
-            self._transcriber.users = self._transcriber.users.learn(said.level_db)
+            self._transcriber.talkers.users = self._transcriber.talkers.users.learn(said.level_db)
             self._transcriber.forget()
             if not woke and self.attention.call in (Call.NONE, Call.INVITED):
                 self._invite()
@@ -154,7 +156,7 @@ class Gate:
         if said.last_voice > utterance.segments[0].last_voice:
             return False
         after = self._history.voice_levels(self._phrase.end, said.last_voice)
-        return len(after) < _PHRASE_RINGS or self._transcriber.background.covers(
+        return len(after) < _PHRASE_RINGS or self._transcriber.talkers.background.covers(
             speech_level(after)
         )
 

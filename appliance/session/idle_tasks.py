@@ -15,6 +15,8 @@ from appliance.settings.wording import Wording
 
 
 class IdleTasks:
+    """Gives the dialogue its ticks and action results, and has fixed sentences synthesised."""
+
     def __init__(
         self, conversation: Conversation, dispatch: Dispatch, ports: Ports, wording: Wording
     ) -> None:

@@ -9,7 +9,8 @@ from appliance.language.en.assent import remark
 from appliance.language.parse import Parse
 from appliance.session.ports import Ports
 from appliance.turns.audio_history import AudioHistory
-from appliance.turns.utterance import TAKES_FLOOR, Over, Utterance
+from appliance.turns.utterance import Over, Utterance
+from appliance.turns.verdict import TAKES_FLOOR
 
 # From a voice's first sound until the capture chain reports it, at the median.
 _DETECTION_SECONDS = 0.05
@@ -60,7 +61,7 @@ class OverlapEvents:
 
         age = (now - segment.onset) * BLOCK_SECONDS + _DETECTION_SECONDS
         judged = OverlapJudged(
-            words=segment.reading.text,
+            words=segment.hypothesis.text,
             onset=round(self._ports.monotonic() - age, 3),
             outcome=outcome,
             reply=self._reply,
@@ -70,7 +71,7 @@ class OverlapEvents:
             verdict=segment.verdict(now).value,
             over=utterance.over.value,
             seconds=utterance.seconds,
-            remark="" if silent is None else remark(self._parse(segment.reading.text)),
-            **segment.evidence(),
+            remark="" if silent is None else remark(self._parse(segment.hypothesis.text)),
+            **segment.scores(),
         )
         self._ports.emit(judged)

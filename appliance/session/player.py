@@ -1,6 +1,6 @@
 """Gets a reply written and voiced, and alone writes the playout ring."""
 
-from appliance.audio.messages import AudioChunk, Chime, Flush, Frame, Hold, Resume
+from appliance.audio.messages import AudioChunk, Chime, Flush, Frame, Hold
 from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, RATE, Samples, amplitude, limit
 from appliance.dialogue.protocol import Chat, Say
@@ -12,8 +12,9 @@ from appliance.session.jobs import Engine, Generate, Speak
 from appliance.session.ports import Ports
 from appliance.session.reply import Reply, Source
 from appliance.settings.voice import LOUDEST_DB, VoiceSettings
+from appliance.turns.utterance import Over
 
-_STRETCH = RATE // 10
+_CHUNK = RATE // 10
 _RING_AHEAD = 2 * RATE
 # Enough to ride out a slow clause, and little enough that an interruption wastes little.
 _SYNTHESIS_AHEAD = 6 * RATE
@@ -23,20 +24,28 @@ _NOTICEABLY_LATE = 5  # blocks
 
 
 class ReplyPlayer:
+    """Plays one reply at a time, and keeps its `position` level with the loudspeaker."""
+
     def __init__(self, ports: Ports, dispatch: Dispatch, settings: VoiceSettings) -> None:
         self.reply: Reply | None = None
         self.playing = False
-        self.position = 0
         self.volume_db = settings.volume_db
         self._ports, self._dispatch, self._settings = ports, dispatch, settings
-        self._replies = self._take = self._starved = 0
-        self._from_word: int | None = None  # the take waits for this word's sound
+        self._replies = self._playback_id = self._starved = 0
+        self._from_word: int | None = None  # playback waits for this word's sound
         self._began = self._queued = self._played = self._yielded_at = 0
-        self._hold = Hold.NONE
 
     @property
     def number(self) -> int:
         return self.reply.number if self.reply else 0
+
+    @property
+    def position(self) -> int:
+        return self.reply.position if self.reply and self.playing else 0
+
+    @property
+    def guarded(self) -> bool:
+        return self.playing and self.reply is not None and self.reply.guarded
 
     @property
     def audible(self) -> bool:
@@ -47,6 +56,13 @@ class ReplyPlayer:
         if self.reply is None or not self.playing:
             return True
         return self.reply.complete and self._from_word is None and self._played >= self.reply.length
+
+    def part_playing(self, start_ms: int) -> Over:
+        if self.reply is None or not self.playing:
+            return Over.SILENCE
+        if self.reply.is_ending_a_question and self.reply.words_heard:
+            return Over.QUESTION
+        return Over.REPLY_START if self.position <= start_ms * RATE / 1000 else Over.REPLY
 
     def configure(self, settings: VoiceSettings) -> None:
         if settings.volume_db != self._settings.volume_db:
@@ -95,20 +111,19 @@ class ReplyPlayer:
         reply.written = True
         self.play(reply)
 
-    def resume(self, overlap: int) -> None:
-        """After a pause, go back to the start of the word that the duck spoilt."""
-        if self.reply is not None and self._hold is Hold.PAUSED and self.audible:
+    def rewind(self) -> None:
+        """Go back to the start of the word that the duck spoilt."""
+        if self.reply is not None and self.audible:
             word = self.reply.word_at(self._yielded_at)
             if word < len(self.reply.words):
-                self._start_take(self.reply.words[word].start)
-        self._ports.command(Resume(overlap))
+                self._play_from(self.reply, self.reply.words[word].start)
 
     def silence(self) -> None:
         """Nothing more of this reply will be heard, unless the user asks for it."""
         if self.reply is None:
             return
         if self.playing:
-            self._start_take(0)
+            self._flush(0)
         self._dispatch.cancel(Engine.MODEL, Engine.VOICE)
         self.reply.drop_half_clause()
         self.reply.written = True
@@ -116,9 +131,8 @@ class ReplyPlayer:
 
     def track(self, frame: Frame) -> list[str]:
         """Follow playback; return the words that the loudspeaker has just begun."""
-        self._hold = frame.hold
         reply = self.reply
-        if reply is None or not self.playing or frame.playback_id != self._take:
+        if reply is None or not self.playing or frame.playback_id != self._playback_id:
             return []
         if self._from_word is not None:
             return []
@@ -126,8 +140,8 @@ class ReplyPlayer:
             self._yielded_at = frame.sent
         # Whatever the device has been given will be heard, even if the reply is cut now.
         reply.reach(frame.sent)
-        before, self.position, self._played = self._played, frame.sent, frame.played
-        self._watch_for_gaps(reply)
+        before, self._played = self._played, frame.played
+        self._watch_for_gaps(reply, frame.hold)
         begun = []
         for index in range(reply.word_at(before), reply.word_at(frame.played) + 1):
             if index < len(reply.words) and before <= reply.words[index].start < frame.played:
@@ -141,9 +155,9 @@ class ReplyPlayer:
             if self.playing:
                 self._fill_ring(self.reply)
 
-    def _watch_for_gaps(self, reply: Reply) -> None:
+    def _watch_for_gaps(self, reply: Reply, hold: Hold) -> None:
         if self.audible and self.position >= reply.length and not reply.complete:
-            self._starved += self._hold is Hold.NONE
+            self._starved += hold is Hold.NONE
             return
         if self._starved >= _NOTICEABLY_LATE and self.position < reply.length:
             self._ports.emit(events.AudioLate(ms=round(1000 * self._starved * BLOCK_SECONDS)))
@@ -190,20 +204,24 @@ class ReplyPlayer:
     def _fill_ring(self, reply: Reply) -> None:
         if self._from_word is not None:
             if self._from_word < len(reply.words):
-                self._start_take(reply.words[self._from_word].start if self._from_word else 0)
+                self._play_from(reply, reply.words[self._from_word].start if self._from_word else 0)
             elif reply.complete:
-                self._start_take(reply.length if self._from_word else 0)
+                self._play_from(reply, reply.length if self._from_word else 0)
             else:
                 return
-        while self._queued < min(reply.length, self.position + _RING_AHEAD - _STRETCH):
-            sound = reply.sound(self._queued, self._queued + _STRETCH)
+        while self._queued < min(reply.length, self.position + _RING_AHEAD - _CHUNK):
+            sound = reply.sound(self._queued, self._queued + _CHUNK)
             if self.volume_db:
                 sound = limit(sound * amplitude(self.volume_db))
-            self._ports.play(AudioChunk(self._take, self._queued, sound))
+            self._ports.play(AudioChunk(self._playback_id, self._queued, sound))
             self._queued += len(sound)
 
-    def _start_take(self, position: int) -> None:
-        self._take += 1
+    def _play_from(self, reply: Reply, position: int) -> None:
+        reply.position = position
+        self._flush(position)
+
+    def _flush(self, position: int) -> None:
+        self._playback_id += 1
         self._from_word = None
-        self.position = self._began = self._queued = self._played = self._yielded_at = position
-        self._ports.command(Flush(self._take, position))
+        self._began = self._queued = self._played = self._yielded_at = position
+        self._ports.command(Flush(self._playback_id, position))

@@ -23,6 +23,8 @@ class Source(enum.Enum):
 
 
 class Reply:
+    """One reply, from its first clause until it can no longer be asked for again."""
+
     def __init__(
         self,
         number: int,
@@ -100,12 +102,13 @@ class Reply:
         """The index of the first word that is not over at this position."""
         return bisect_right(self.words, position, key=lambda word: word.end)
 
-    def is_ending_a_question(self, position: int) -> bool:
+    @property
+    def is_ending_a_question(self) -> bool:
         if not (self.complete and self.words and self.words[-1].text.rstrip("\"')").endswith("?")):
             return False
-        before_last = self.words[self.word_at(position) : -1]
+        before_last = self.words[self.word_at(self.position) : -1]
         in_last_sentence = not any(ends_sentence(word.text) for word in before_last)
-        return in_last_sentence and position >= max(
+        return in_last_sentence and self.position >= max(
             self.length - _QUESTION_END, self.length * _OF_A_SHORT_QUESTION
         )
 

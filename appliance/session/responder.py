@@ -36,6 +36,8 @@ class _Replay(NamedTuple):
 
 
 class Responder:
+    """Drafts the reply to a turn, adopts it when the turn is over, and replays on request."""
+
     def __init__(
         self,
         conversation: Conversation,
@@ -83,7 +85,7 @@ class Responder:
         now = self._ports.calendar()
         turn = Turn(said.text, now, said.confidence, over_reply, hush, said.other_voice)
         step = self._conversation.attempt(turn)
-        # A second reading often changes nothing that the reply depends on.
+        # A second transcript often changes nothing that the reply depends on.
         if earlier is None or earlier.speech != step.speech:
             self.discard()
             self._ports.emit(ReplyDrafted())
@@ -190,6 +192,6 @@ class Responder:
         if said.verdict is not Verdict.STOP:
             return False
         reply = self._last_reply
-        asked = reply is not None and reply.is_ending_a_question(reply.position)
+        asked = reply is not None and reply.is_ending_a_question
         expecting = self._conversation.expectation.kind != "anything"
         return wants_silence(said.text, asked or expecting)

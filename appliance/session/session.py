@@ -1,4 +1,4 @@
-"""The main process's core: reads the evidence, cues the floor and carries out its actions.
+"""The main process's core: shows the floor its situation, and carries out its actions.
 
 It does no I/O but through its ports, so the service and the simulator run the same object.
 """
@@ -7,13 +7,14 @@ from appliance.audio.chime import start_sound
 from appliance.audio.echo.delay import EchoTracker
 from appliance.audio.messages import Frame, SetMute
 from appliance.core import events
-from appliance.core.sound import BLOCK_SECONDS, RATE, silence
+from appliance.core.sound import BLOCK_SECONDS, silence
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.protocol import Input
 from appliance.language.parse import Act
 from appliance.session.conversation import Conversation
 from appliance.session.dispatch import Dispatch
 from appliance.session.ducker import Ducker
+from appliance.session.endpointer import Endpointer
 from appliance.session.gate import Gate
 from appliance.session.idle_tasks import IdleTasks
 from appliance.session.jobs import Engine, JobResult
@@ -23,15 +24,15 @@ from appliance.session.ports import Ports
 from appliance.session.reply import Reply, Source
 from appliance.session.responder import Responder
 from appliance.session.transcriber import Transcriber
-from appliance.session.turn_end import Endpointer
 from appliance.settings import Settings
 from appliance.turns.attention import Call
-from appliance.turns.floor import AGENT_STATES, Cue, Floor, FloorAction, FloorState
+from appliance.turns.floor import AGENT_STATES, Cue, Floor, FloorAction, FloorState, Situation
 from appliance.turns.utterance import Over, Said, Utterance
-from appliance.turns.verdict import Verdict
 
 
 class Session:
+    """Joins the audio process, the engines, the floor and the dialogue into one conversation."""
+
     def __init__(self, settings: Settings, dialogue: Dialogue, ports: Ports) -> None:
         self.conversation = Conversation(dialogue, ports, self._new_visit)
         ports = self.conversation.ports  # which keep secret slots out of the events
@@ -40,11 +41,11 @@ class Session:
         self.floor = Floor(settings.turns.longest_turn_s)
         self.player = ReplyPlayer(ports, dispatch, settings.voice)
         self.transcriber = Transcriber(
-            settings, ports, dispatch, self._context, lambda: self._responder.listening_for
+            settings, ports, dispatch, self._playing, lambda: self._responder.listening_for
         )
         self.gate = Gate(settings, self.transcriber, self.player, dispatch, ports)
         self.idle_tasks = IdleTasks(self.conversation, dispatch, ports, settings.wording)
-        self._turn_end = Endpointer(settings.turns, self.transcriber, dispatch)
+        self._endpointer = Endpointer(settings.turns, self.transcriber, dispatch)
         self._responder = Responder(self.conversation, self.player, dispatch, ports, settings)
         self._overlaps = OverlapEvents(self.transcriber.history, ports, self.conversation.parse)
         self._echo, self._ducker = EchoTracker(), Ducker(ports)
@@ -88,7 +89,7 @@ class Session:
     def reconfigure(self, settings: Settings, dialogue: Dialogue | None = None) -> None:
         """Give a new dialogue only `between_forms`."""
         self._settings = self.transcriber.settings = self._responder.settings = settings
-        self._turn_end.settings = settings.turns
+        self._endpointer.settings = settings.turns
         self.floor.longest_turn = settings.turns.longest_turn_s
         self.player.configure(settings.voice)
         self.gate.configure(settings)
@@ -150,132 +151,90 @@ class Session:
             if (cue := self._next_cue()) is None:
                 break
             self._cue(cue)
-        if self._takes_floor() is False and (dismissed := self.transcriber.let_go()):
+        if not self._situation().may_take_floor and (dismissed := self.transcriber.let_go()):
             self._overlaps.let_go(dismissed)
         self._set_reflex()
         self.player.advance()
-
-    def _next_cue(self) -> Cue | None:
-        match self.floor.state:
-            case FloorState.STARTING:
-                return Cue.SETTLED if self.player.playing and self.player.finished else None
-            case FloorState.IDLE:
-                return self._while_idle()
-            case FloorState.LISTENING:
-                return self._while_listening()
-            case _:
-                return self._while_replying()
-
-    def _while_idle(self) -> Cue | None:
-        if self.gate.attention.call is not Call.NONE:
-            return Cue.CALL
-        if self._takes_floor() is not False:
-            return Cue.VOICE
-        if self._unfinished:
-            self.gate.stay_awake()
-        self.gate.doze()
-        if self.idle_tasks.apology.is_owed(self._ports.monotonic()):
-            return Cue.ANNOUNCEMENT
-        self.idle_tasks.do()
-        self._responder.read_ahead()
-        return Cue.ANNOUNCEMENT if self._responder.has_announcement else None
-
-    def _while_listening(self) -> Cue | None:
-        utterance = self.transcriber.utterance
-        if utterance is None or self._takes_floor() is False:
-            self._responder.discard()
-            if not self.gate.awaits_words:
-                return Cue.DISMISSED
-            self.floor.progress(self._ports.monotonic())  # that wait has a bound of its own
-            return None
-        call = self.gate.attention.call
-        if call in (Call.NONE, Call.INVITED):
-            self._turn_end.listen(utterance)
-        if (said := self._request()) is None:
-            self._responder.discard()
-            self._responder.read_ahead(utterance.text_so_far())
-            return None
-        step = self._responder.draft(said, utterance.over)
-        if call in (Call.HELD, Call.RELEASED):
-            self._turn_end.wait = 0.0
-            return None if self.gate.is_open else Cue.TURN_OVER
-        commits = step is not None and step.irreversible
-        parse = self.conversation.parse(said.text)
-        over = self._turn_end.is_over(said, parse, self.conversation.expectation, commits)
-        return Cue.TURN_OVER if over else None
-
-    def _while_replying(self) -> Cue | None:
-        takes_floor, state = self._takes_floor(), self.floor.state
-        self.gate.stay_awake()
-        if self.player.finished:
-            return Cue.FINISHED
-        if self.gate.attention.call is not Call.NONE:
-            return Cue.CALL
-        if takes_floor:
-            return Cue.CONTINUATION if self._continues_turn() else Cue.INTERRUPTION
-        if state is FloorState.YIELDING:
-            return Cue.DISMISSED if takes_floor is False else None
-        if self._ducker.yielding:
-            return Cue.VOICE
-        return Cue.AUDIBLE if state is FloorState.THINKING and self.player.audible else None
-
-    def _request(self) -> Said | None:
-        utterance = self.transcriber.utterance
-        said = utterance.said() if utterance else None
-        if utterance is None or said is None or not self._is_turn(said.verdict, utterance.over):
-            return None
-        return self.gate.request(said)
-
-    def _takes_floor(self) -> bool | None:
-        """Whether the sound being heard is a turn; None while that is open."""
-        utterance, verdict = self.transcriber.utterance, self.transcriber.verdict
-        if utterance is None or verdict is None:
-            return False
-        return None if verdict is Verdict.UNDECIDED else self._is_turn(verdict, utterance.over)
-
-    def _is_turn(self, verdict: Verdict, over: Over) -> bool:
-        if self._guarded and over in (Over.REPLY, Over.REPLY_START):
-            return verdict is Verdict.STOP or (verdict is Verdict.WORDS and self._is_emergency())
-        match verdict:
-            case Verdict.BACKCHANNEL:
-                return over in (Over.SILENCE, Over.QUESTION)
-            case Verdict.MUMBLE:
-                return over is Over.SILENCE and not self.player.playing
-            case _:
-                return verdict in (Verdict.WORDS, Verdict.STOP)
-
-    def _is_emergency(self) -> bool:
-        text = self.transcriber.utterance.text_so_far() if self.transcriber.utterance else ""
-        return self.conversation.parse(text).has(Act.EMERGENCY)
-
-    @property
-    def _guarded(self) -> bool:
-        reply = self.player.reply
-        return self.player.playing and reply is not None and reply.guarded
 
     @property
     def _unfinished(self) -> bool:
         visit = self.conversation.state.visit
         return bool(visit.drafts or visit.question or visit.waiting)
 
-    def _context(self) -> Over:
-        reply, position = self.player.reply, self.player.position
-        if reply is None or not self.player.playing:
-            return Over.SILENCE
-        if reply.is_ending_a_question(position) and reply.words_heard:
-            return Over.QUESTION
-        just_begun = position <= self._settings.turns.join_ms * RATE / 1000
-        return Over.REPLY_START if just_begun else Over.REPLY
+    def _playing(self) -> Over:
+        return self.player.part_playing(self._settings.turns.join_ms)
 
-    def _continues_turn(self) -> bool:
-        utterance = self.transcriber.utterance
-        if utterance is None or self._answered is None or not self.conversation.can_retract:
+    def _situation(self) -> Situation:
+        utterance, player = self.transcriber.utterance, self.player
+        said = utterance.text_so_far() if utterance and player.guarded else ""
+        return Situation(
+            verdict=self.transcriber.verdict,
+            over=utterance.over if utterance else Over.SILENCE,
+            emergency=bool(said) and self.conversation.parse(said).has(Act.EMERGENCY),
+            called=self.gate.attention.call is not Call.NONE,
+            awaits_words=self.gate.awaits_words,
+            playing=self._playing(),
+            guarded=player.guarded,
+            retractable=self._answered is not None and self.conversation.can_retract,
+            audible=player.audible,
+            held=self._ducker.yielding,
+            finished=player.finished,
+        )
+
+    def _next_cue(self) -> Cue | None:
+        """A state's own work is done only while nothing leads out of it. It may then end it."""
+        if self.floor.state in AGENT_STATES:
+            self.gate.stay_awake()
+        situation = self._situation()
+        if cue := self.floor.next_cue(situation):
+            return cue
+        if self.floor.state is FloorState.IDLE:
+            return self.floor.next_cue(situation._replace(announcement=self._idle()))
+        if self.floor.state is FloorState.LISTENING:
+            return self.floor.next_cue(situation._replace(turn_over=self._listen(situation)))
+        return None
+
+    def _idle(self) -> bool:
+        """Returns whether there is something to announce."""
+        if self._unfinished:
+            self.gate.stay_awake()
+        self.gate.doze()
+        if self.idle_tasks.apology.is_owed(self._ports.monotonic()):
+            return True
+        self.idle_tasks.do()
+        self._responder.read_ahead()
+        return self._responder.has_announcement
+
+    def _listen(self, situation: Situation) -> bool:
+        """Works ahead on the reply. Returns whether the turn is over."""
+        utterance, call = self.transcriber.utterance, self.gate.attention.call
+        if utterance is None or not situation.may_take_floor:
+            self._responder.discard()
+            self.floor.progress(self._ports.monotonic())  # a call's wait has a bound of its own
             return False
-        return utterance.over is Over.REPLY_START and self.transcriber.verdict is Verdict.WORDS
+        if call in (Call.NONE, Call.INVITED):
+            self._endpointer.listen(utterance)
+        if (said := self._request()) is None:
+            self._responder.discard()
+            self._responder.read_ahead(utterance.text_so_far())
+            return False
+        step = self._responder.draft(said, utterance.over)
+        if call in (Call.HELD, Call.RELEASED):
+            self._endpointer.wait = 0.0
+            return not self.gate.is_open
+        commits = step is not None and step.irreversible
+        parse = self.conversation.parse(said.text)
+        return self._endpointer.is_over(said, parse, self.conversation.expectation, commits)
+
+    def _request(self) -> Said | None:
+        said = self.transcriber.utterance.said() if self.transcriber.utterance else None
+        if said is None or not self._situation()._replace(verdict=said.verdict).takes_floor:
+            return None
+        return self.gate.request(said)
 
     def _cue(self, cue: Cue) -> None:
         before, reply = self.floor.state, self.player.reply if self.player.playing else None
-        cut = self._why_cut(cue)
+        cut = self._situation().why_cut(cue)
         actions = self.floor.handle(cue, self._ports.monotonic())
         if self.floor.state is not before:
             self._ports.emit(events.FloorChanged(self.floor.state.value, cue.value))
@@ -301,7 +260,9 @@ class Session:
             case FloorAction.RESUME:
                 self.transcriber.false_alarm()
                 self._set_reflex()
-                self.player.resume(self._ducker.release())
+                if self._ducker.paused:
+                    self.player.rewind()
+                self._ducker.resume()
             case FloorAction.SILENCE:
                 self._responder.discard()
                 if cue in (Cue.INTERRUPTION, Cue.CONTINUATION) and utterance:
@@ -319,22 +280,6 @@ class Session:
             case FloorAction.FORGET:
                 self.transcriber.forget()
 
-    def _why_cut(self, cue: Cue) -> events.Cut | None:
-        utterance = self.transcriber.utterance
-        match cue:
-            case Cue.FINISHED:
-                return None
-            case Cue.INTERRUPTION if self.transcriber.verdict is Verdict.STOP:
-                return "stop word"
-            case Cue.INTERRUPTION if utterance and utterance.over is Over.QUESTION:
-                return "answer"
-            case Cue.CALL if self._context() is Over.QUESTION:
-                return "answer"
-            case Cue.INTERRUPTION | Cue.CALL | Cue.MUTE:
-                return "interruption"
-            case _:
-                return "fault"
-
     def _answer(self) -> None:
         utterance, said = self.transcriber.utterance, self._request()
         if utterance is None or said is None:
@@ -347,7 +292,7 @@ class Session:
             level_db=round(said.level_db, 1),
             confidence=round(said.confidence, 2),
             silence=round((self.transcriber.history.now - said.last_voice) * BLOCK_SECONDS, 2),
-            wait=round(self._turn_end.wait, 2),
+            wait=round(self._endpointer.wait, 2),
             pause=round(max(utterance.pauses, default=0) * BLOCK_SECONDS, 2),
             request=self._responder.kind_of(said),
             joined=utterance.joined,
@@ -356,20 +301,18 @@ class Session:
         self._ports.emit(turn)
         joinable = not self.transcriber.exhausted and self.gate.attention.call is not Call.RELEASED
         self.transcriber.accept(utterance, said)
-        self._turn_end.learn(utterance)
+        self._endpointer.learn(utterance)
         if self._responder.answer(said, utterance.over) and self.player.playing and joinable:
             self._answered = utterance
         if self.player.playing:
             self.idle_tasks.apology.waive()  # it would ask again for a turn that was answered
 
     def _set_reflex(self) -> None:
+        background, utterance = self.transcriber.talkers.background, self.transcriber.utterance
         if self.floor.state in AGENT_STATES and self.gate.is_open:
-            self._ducker.arm(
-                self._settings.interruption, self.transcriber.background, self._guarded
-            )
+            self._ducker.arm(self._settings.interruption, background, self.player.guarded)
         else:
-            self._ducker.rest(self.transcriber.background)
-        utterance = self.transcriber.utterance
+            self._ducker.rest(background)
         if self.floor.state is FloorState.YIELDING and utterance and utterance.sounds_like_stop:
             self._ducker.pause()
 
@@ -380,7 +323,7 @@ class Session:
 
     def _new_visit(self) -> None:
         self.transcriber.new_visit()
-        self._turn_end.new_visit()
+        self._endpointer.new_visit()
         self._responder.new_visit()
         self._ports.emit(events.VisitClosed())
 
@@ -392,7 +335,7 @@ class Session:
         """Whoever was speaking, or being answered, is owed an apology."""
         reply = self.player.reply
         answering = self.floor.state in AGENT_STATES and reply and reply.source is Source.DIALOGUE
-        listening = self.floor.state is FloorState.LISTENING and self._takes_floor() is not False
+        listening = self.floor.state is FloorState.LISTENING and self._situation().may_take_floor
         self._cue(cue)
         if answering or listening:
             self.idle_tasks.apology.owe(self._ports.monotonic())

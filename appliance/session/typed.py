@@ -1,4 +1,4 @@
-"""Drives the dialogue and its action runner with no floor: each reply is wholly heard at once."""
+"""Drives the dialogue and its actions with no floor: each reply is wholly heard at once."""
 
 from collections import deque
 from collections.abc import Callable

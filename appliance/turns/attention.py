@@ -1,6 +1,6 @@
 """Whether a voice counts at all: the mute, the button and the wake phrase decide.
 
-Positions are in blocks on the tape, so a wait does not run out while no sound is coming in.
+Positions are in blocks of the audio history, so no wait runs out while no sound is coming in.
 """
 
 import enum
@@ -26,6 +26,8 @@ class Call(enum.Enum):
 
 
 class Attention:
+    """The state of the listening mode: muted, asleep, called or open."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.call = Call.NONE

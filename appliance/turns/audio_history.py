@@ -11,6 +11,8 @@ _BLOCKS = 3000
 
 
 class AudioHistory:
+    """A ring of the last 30 s of captured blocks, with the words that were played meanwhile."""
+
     def __init__(self) -> None:
         self.now = 0
         self._sound = np.zeros((_BLOCKS, BLOCK), np.float32)

@@ -14,6 +14,8 @@ _STANDS_OUT_DB = 4.0
 
 
 class Background:
+    """The levels under which a sound does not duck a reply, or is no voice at all."""
+
     def __init__(self) -> None:
         self.tolerate_db = -math.inf
         self._talk_db = -math.inf

@@ -1,6 +1,12 @@
-"""Who has the floor, as a table. The diagram in the manual is drawn from it."""
+"""Who has the floor: a state machine, whole in its table of guards, transitions and actions."""
 
 import enum
+from collections.abc import Callable
+from typing import NamedTuple
+
+from appliance.core.events import Cut
+from appliance.turns.utterance import Over
+from appliance.turns.verdict import Verdict
 
 
 class FloorState(enum.Enum):
@@ -38,40 +44,116 @@ class FloorAction(enum.Enum):
     FORGET = "forget"  # drop what is being heard
 
 
+class Situation(NamedTuple):
+    """All that the guards go by."""
+
+    verdict: Verdict | None = None  # on the sound that is being heard, if there is one
+    over: Over = Over.SILENCE  # what was playing when that sound began
+    emergency: bool = False  # its words so far tell of one
+    called: bool = False  # by the button or the wake phrase
+    awaits_words: bool = False  # whoever called keeps the floor, though they have said nothing
+    playing: Over = Over.SILENCE  # what is playing now
+    guarded: bool = False  # only a stop word or an emergency may cut the reply
+    retractable: bool = False  # the turn that the reply answers can still be taken back
+    audible: bool = False  # the reply has begun to sound
+    held: bool = False  # it is ducked or paused
+    finished: bool = False  # it has been played to its end
+    turn_over: bool = False  # the endpointer says so
+    announcement: bool = False  # something waits to be said
+
+    @property
+    def takes_floor(self) -> bool:
+        if self.guarded and self.over in (Over.REPLY, Over.REPLY_START):
+            return self.verdict is Verdict.STOP or (
+                self.verdict is Verdict.WORDS and self.emergency
+            )
+        match self.verdict:
+            case Verdict.BACKCHANNEL:
+                return self.over in (Over.SILENCE, Over.QUESTION)
+            case Verdict.MUMBLE:
+                return self.over is Over.SILENCE and self.playing is Over.SILENCE
+            case _:
+                return self.verdict in (Verdict.WORDS, Verdict.STOP)
+
+    @property
+    def may_take_floor(self) -> bool:
+        return self.verdict is Verdict.UNDECIDED or self.takes_floor
+
+    @property
+    def continues_turn(self) -> bool:
+        just_after = self.over is Over.REPLY_START and self.verdict is Verdict.WORDS
+        return self.takes_floor and self.retractable and just_after
+
+    def why_cut(self, cue: Cue) -> Cut | None:
+        match cue:
+            case Cue.FINISHED:
+                return None
+            case Cue.INTERRUPTION if self.verdict is Verdict.STOP:
+                return "stop word"
+            case Cue.INTERRUPTION:
+                return "answer" if self.over is Over.QUESTION else "interruption"
+            case Cue.CALL:
+                return "answer" if self.playing is Over.QUESTION else "interruption"
+            case _:
+                return "interruption" if cue is Cue.MUTE else "fault"
+
+
+class Transition(NamedTuple):
+    guard: Callable[[Situation], bool]
+    target: FloorState
+    actions: tuple[FloorAction, ...] = ()
+
+
+_STARTING, _IDLE, _LISTENING, _THINKING, _SPEAKING, _YIELDING = FloorState
 _CUT = (FloorAction.SILENCE, FloorAction.RECORD)
 _JOIN = (FloorAction.SILENCE, FloorAction.RETRACT)
 
-TRANSITIONS: dict[tuple[FloorState, Cue], tuple[FloorState, tuple[FloorAction, ...]]] = {
-    (FloorState.STARTING, Cue.SETTLED): (FloorState.IDLE, (FloorAction.FORGET,)),
-    (FloorState.IDLE, Cue.VOICE): (FloorState.LISTENING, ()),
-    (FloorState.IDLE, Cue.CALL): (FloorState.LISTENING, ()),
-    (FloorState.IDLE, Cue.ANNOUNCEMENT): (FloorState.THINKING, (FloorAction.ANNOUNCE,)),
-    (FloorState.LISTENING, Cue.DISMISSED): (FloorState.IDLE, (FloorAction.SILENCE,)),
-    (FloorState.LISTENING, Cue.TURN_OVER): (FloorState.THINKING, (FloorAction.ANSWER,)),
-    (FloorState.THINKING, Cue.AUDIBLE): (FloorState.SPEAKING, ()),
-    (FloorState.THINKING, Cue.VOICE): (FloorState.YIELDING, ()),
-    (FloorState.THINKING, Cue.INTERRUPTION): (FloorState.LISTENING, _CUT),
-    (FloorState.THINKING, Cue.CALL): (FloorState.LISTENING, _CUT),
-    (FloorState.THINKING, Cue.CONTINUATION): (FloorState.LISTENING, _JOIN),
-    (FloorState.THINKING, Cue.FINISHED): (FloorState.IDLE, _CUT),
-    (FloorState.SPEAKING, Cue.VOICE): (FloorState.YIELDING, ()),
-    (FloorState.SPEAKING, Cue.INTERRUPTION): (FloorState.LISTENING, _CUT),
-    (FloorState.SPEAKING, Cue.CALL): (FloorState.LISTENING, _CUT),
-    (FloorState.SPEAKING, Cue.CONTINUATION): (FloorState.LISTENING, _JOIN),
-    (FloorState.SPEAKING, Cue.FINISHED): (FloorState.IDLE, _CUT),
-    (FloorState.YIELDING, Cue.DISMISSED): (FloorState.SPEAKING, (FloorAction.RESUME,)),
-    (FloorState.YIELDING, Cue.INTERRUPTION): (FloorState.LISTENING, _CUT),
-    (FloorState.YIELDING, Cue.CALL): (FloorState.LISTENING, _CUT),
-    (FloorState.YIELDING, Cue.CONTINUATION): (FloorState.LISTENING, _JOIN),
-    (FloorState.YIELDING, Cue.FINISHED): (FloorState.LISTENING, _CUT),
+_USER_TAKES_OVER = {
+    Cue.CALL: Transition(lambda now: now.called, _LISTENING, _CUT),
+    Cue.CONTINUATION: Transition(lambda now: now.continues_turn, _LISTENING, _JOIN),
+    Cue.INTERRUPTION: Transition(lambda now: now.takes_floor, _LISTENING, _CUT),
+}
+_WHILE_REPLYING = {
+    Cue.FINISHED: Transition(lambda now: now.finished, _IDLE, _CUT),
+    **_USER_TAKES_OVER,
+    Cue.VOICE: Transition(lambda now: now.held, _YIELDING),
 }
 
-# These apply in every state but STARTING.
-FROM_ANYWHERE: dict[Cue, tuple[FloorState, tuple[FloorAction, ...]]] = {
-    Cue.MUTE: (FloorState.IDLE, (*_CUT, FloorAction.FORGET)),
-    Cue.FAULT: (FloorState.IDLE, (*_CUT, FloorAction.FORGET)),
-    Cue.AUDIO_LOST: (FloorState.STARTING, (*_CUT, FloorAction.FORGET)),
+# In each state, the first row whose guard holds is taken.
+TRANSITIONS: dict[FloorState, dict[Cue, Transition]] = {
+    _STARTING: {
+        Cue.SETTLED: Transition(
+            lambda now: now.finished and now.playing is not Over.SILENCE,
+            _IDLE,
+            (FloorAction.FORGET,),
+        ),
+    },
+    _IDLE: {
+        Cue.CALL: Transition(lambda now: now.called, _LISTENING),
+        Cue.VOICE: Transition(lambda now: now.may_take_floor, _LISTENING),
+        Cue.ANNOUNCEMENT: Transition(
+            lambda now: now.announcement, _THINKING, (FloorAction.ANNOUNCE,)
+        ),
+    },
+    _LISTENING: {
+        Cue.DISMISSED: Transition(
+            lambda now: not (now.may_take_floor or now.awaits_words), _IDLE, (FloorAction.SILENCE,)
+        ),
+        Cue.TURN_OVER: Transition(lambda now: now.turn_over, _THINKING, (FloorAction.ANSWER,)),
+    },
+    _THINKING: {**_WHILE_REPLYING, Cue.AUDIBLE: Transition(lambda now: now.audible, _SPEAKING)},
+    _SPEAKING: _WHILE_REPLYING,
+    _YIELDING: {
+        Cue.FINISHED: Transition(lambda now: now.finished, _LISTENING, _CUT),
+        **_USER_TAKES_OVER,
+        Cue.DISMISSED: Transition(
+            lambda now: not now.may_take_floor, _SPEAKING, (FloorAction.RESUME,)
+        ),
+    },
 }
+
+# These have no guards: they are given from outside, and apply in every state but STARTING.
+FROM_ANYWHERE = {Cue.MUTE: _IDLE, Cue.FAULT: _IDLE, Cue.AUDIO_LOST: _STARTING}
 
 AGENT_STATES = (FloorState.THINKING, FloorState.SPEAKING, FloorState.YIELDING)
 
@@ -80,19 +162,25 @@ STALL_SECONDS = 30.0
 
 
 class Floor:
+    """Says who may speak, and what must be done when that changes."""
+
     def __init__(self, longest_turn: float) -> None:
         self.state = FloorState.STARTING
         self.longest_turn = longest_turn
         self._progress_at = 0.0
 
+    def next_cue(self, situation: Situation) -> Cue | None:
+        rows = TRANSITIONS[self.state].items()
+        return next((cue for cue, row in rows if row.guard(situation)), None)
+
     def handle(self, cue: Cue, now: float) -> tuple[FloorAction, ...]:
         """A cue that means nothing in the present state changes nothing."""
-        move = TRANSITIONS.get((self.state, cue))
-        if move is None and self.state is not FloorState.STARTING:
-            move = FROM_ANYWHERE.get(cue)
-        if move is None:
+        if row := TRANSITIONS[self.state].get(cue):
+            self.state, actions = row.target, row.actions
+        elif cue in FROM_ANYWHERE and self.state is not FloorState.STARTING:
+            self.state, actions = FROM_ANYWHERE[cue], (*_CUT, FloorAction.FORGET)
+        else:
             return ()
-        self.state, actions = move
         self._progress_at = now
         return actions
 
@@ -110,7 +198,8 @@ class Floor:
 def diagram() -> str:
     """The table in Mermaid's notation."""
     lines = ["stateDiagram-v2", f"    [*] --> {FloorState.STARTING.value}"]
-    for (state, cue), (target, actions) in TRANSITIONS.items():
-        done = " / " + ", ".join(action.value for action in actions) if actions else ""
-        lines.append(f"    {state.value} --> {target.value}: {cue.value}{done}")
+    for state, rows in TRANSITIONS.items():
+        for cue, (_, target, actions) in rows.items():
+            done = " / " + ", ".join(action.value for action in actions) if actions else ""
+            lines.append(f"    {state.value} --> {target.value}: {cue.value}{done}")
     return "\n".join(lines)

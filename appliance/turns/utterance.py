@@ -1,4 +1,4 @@
-"""A sound that may be a turn, kept in pieces so that its end costs the same however long it is.
+"""A sound that may be a turn, in segments, so that its end costs the same however long it is.
 
 Positions and lengths are in blocks of 10 ms.
 """
@@ -12,11 +12,11 @@ from appliance.core.sound import BLOCK_SECONDS
 from appliance.engines.overlap import Hypothesis
 from appliance.turns.audio_history import AudioHistory
 from appliance.turns.direction import main_bearing
-from appliance.turns.verdict import Verdict
+from appliance.turns.verdict import TAKES_FLOOR, Verdict
 from appliance.turns.voices import Sample, Voices
 
 LEAD_IN = 30  # kept from before the detection, which is always a little late
-SEGMENT_GAP = 45  # a silence this long starts a new piece
+SEGMENT_GAP = 45  # a silence this long starts a new segment
 LONGEST_SEGMENT = 500
 _BREATH = 8  # after a silence this long, new sound may be something else altogether
 
@@ -32,7 +32,6 @@ _SETTLES_AFTER = {
     Verdict.WORDS: 22,
     Verdict.BYSTANDER: 35,
 }
-TAKES_FLOOR = (Verdict.WORDS, Verdict.STOP)
 
 
 class Over(enum.Enum):
@@ -46,13 +45,15 @@ class Over(enum.Enum):
 
 @dataclass
 class Segment:
+    """A part of an utterance with no long silence in it. Each is transcribed and judged alone."""
+
     start: int
     onset: int
     last_voice: int
     resumed: int  # where the voice last came back
     end: int | None = None
-    reading: Hypothesis = field(default_factory=lambda: Hypothesis(""))
-    read_to: int = 0
+    hypothesis: Hypothesis = field(default_factory=lambda: Hypothesis(""))
+    transcribed_to: int = 0
     level_db: float = 0.0
     early: Verdict = Verdict.UNDECIDED  # supposing that it goes on
     final: Verdict | None = None  # supposing that it is over; None until all of it is read
@@ -72,16 +73,16 @@ class Segment:
     def sample(self) -> Sample:
         seconds = (self.last_voice - self.onset + 1) * BLOCK_SECONDS
         bearings = tuple(self.bearings)
-        return Sample(self.reading, seconds, self.level_db, self.pitches, bearings, self.trust)
+        return Sample(self.hypothesis, seconds, self.level_db, self.pitches, bearings, self.trust)
 
-    def evidence(self) -> dict[str, Any]:
+    def scores(self) -> dict[str, Any]:
         bearing = main_bearing(self.bearings) if self.bearings else math.nan
         return ({} if math.isnan(bearing) else {"bearing": round(bearing)}) | {
             "level_db": round(self.level_db, 1),
-            "speech": round(self.reading.speech, 2),
-            "stop": round(self.reading.stop, 2),
-            "backchannel": round(self.reading.backchannel, 2),
-            "nearness": round(self.reading.nearness, 1),
+            "speech": round(self.hypothesis.speech, 2),
+            "stop": round(self.hypothesis.stop, 2),
+            "backchannel": round(self.hypothesis.backchannel, 2),
+            "nearness": round(self.hypothesis.nearness, 1),
         }
 
 
@@ -97,6 +98,8 @@ class Said(NamedTuple):
 
 
 class Utterance:
+    """One sound, from its first voice until it is answered or dismissed."""
+
     def __init__(self, now: int, over: Over, voices: Voices | None = None) -> None:
         self.over = over
         self.voices = voices or Voices()  # of the visit's earlier turns
@@ -115,7 +118,7 @@ class Utterance:
 
     @property
     def sounds_like_stop(self) -> bool:
-        return self.latest.reading.stop >= 0.5
+        return self.latest.hypothesis.stop >= 0.5
 
     @property
     def sample(self) -> Sample:
@@ -144,19 +147,19 @@ class Utterance:
         cut = history.quietest(segment.onset + LONGEST_SEGMENT // 2, segment.last_voice - 50)
         self.segments.append(Segment(cut, cut, segment.last_voice, cut, trust=segment.trust))
         segment.end = segment.last_voice = cut
-        segment.final, segment.read_to = None, 0
+        segment.final, segment.transcribed_to = None, 0
 
     def follow(self, earlier: "Utterance") -> None:
         """Become the rest of a turn that was ended too soon."""
         last = earlier.latest
-        last.end, last.ends_sentence = last.read_to, True
+        last.end, last.ends_sentence = last.transcribed_to, True
         self.pauses = [*earlier.pauses, self.onset - last.last_voice, *self.pauses]
         self.segments = earlier.segments + self.segments
         self.over, self.onset, self.joined = earlier.over, earlier.onset, True
         self.voices = earlier.voices
 
     def claim(self, now: int) -> None:
-        """A reply was cut for this sound, so it stays the user's whatever later readings say."""
+        """A reply was cut for this sound, so it stays the user's whatever is found later."""
         for segment in self.segments:
             if segment.verdict(now) in TAKES_FLOOR:
                 segment.cut_as = segment.verdict(now)
@@ -183,7 +186,7 @@ class Utterance:
         return Said(
             _joined(spoken),
             next(verdict for verdict in _SPOKEN if verdict in finals),
-            min(segment.reading.confidence for segment in spoken) if last is spoken[-1] else 0.0,
+            min(segment.hypothesis.confidence for segment in spoken) if last is spoken[-1] else 0.0,
             level_db,
             last.last_voice,
             other_voice,
@@ -199,11 +202,11 @@ _SPOKEN = (Verdict.WORDS, Verdict.STOP, Verdict.BACKCHANNEL)
 
 
 def _joined(segments: list[Segment]) -> str:
-    """The recogniser ends every piece with a full stop, though the speaker only paused."""
+    """The recogniser ends every segment with a full stop, though the speaker only paused."""
     texts = [
-        segment.reading.text
+        segment.hypothesis.text
         if segment.ends_sentence or segment is segments[-1]
-        else segment.reading.text.rstrip(".")
+        else segment.hypothesis.text.rstrip(".")
         for segment in segments
     ]
     return " ".join(filter(None, texts))

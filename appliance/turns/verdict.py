@@ -1,4 +1,4 @@
-"""What a sound was, judged from its reading and its context."""
+"""What a sound was. `judge` alone decides that."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -45,20 +45,41 @@ class Verdict(Enum):
     ECHO = "echo"
 
 
+TAKES_FLOOR = (Verdict.WORDS, Verdict.STOP)
+
+
 @dataclass(frozen=True)
 class SoundEvidence:
-    reading: Hypothesis
+    hypothesis: Hypothesis
     seconds: float  # of voice so far
     ended: bool  # the voice has stopped
     level_db: float
     playing: str = ""  # the words that the loudspeaker played during the sound
     over_reply: bool = False
     hummed: bool = False
-    trust: float = 0.0  # log-odds that it is the user's, from the button, the phrase or its bearing
+    trust: float = 0.0  # log-odds that it is the user's, from the button or the wake phrase
+    direction: float = 0.0  # the same, from where it came
+    covered: bool = False  # it is no louder than talk that has been put down to bystanders
+    follows_words: bool = False  # the user has just spoken, at much the same level
+    cut_as: Verdict | None = None  # what it was taken for when a reply was cut for it
 
 
 def judge(evidence: SoundEvidence, users: UserLevels, settings: InterruptionSettings) -> Verdict:
     """Never UNDECIDED once the sound has ended."""
+    verdict = _by_itself(evidence, users, settings)
+    if evidence.cut_as is not None:
+        return verdict if verdict in TAKES_FLOOR else evidence.cut_as
+    if verdict is Verdict.BYSTANDER and evidence.follows_words:
+        return Verdict.WORDS
+    insists = evidence.trust >= CERTAIN or users.is_repeat(evidence.hypothesis.text)
+    if verdict is not Verdict.NOISE and evidence.covered and not insists:
+        return Verdict.BYSTANDER
+    return verdict
+
+
+def _by_itself(
+    evidence: SoundEvidence, users: UserLevels, settings: InterruptionSettings
+) -> Verdict:
     if _is_echo(evidence, users):
         return Verdict.ECHO
     odds = _user_odds(evidence, users)
@@ -67,62 +88,62 @@ def judge(evidence: SoundEvidence, users: UserLevels, settings: InterruptionSett
 
 def _so_far(evidence: SoundEvidence, odds: float, settings: InterruptionSettings) -> Verdict:
     """Resuming can be taken back and cancelling cannot, so only cancelling needs certainty."""
-    reading, seconds = evidence.reading, evidence.seconds
-    if reading.stop > 0.9 and reading.speech > 0.9 and odds > SURELY_USER:
+    hypothesis, seconds = evidence.hypothesis, evidence.seconds
+    if hypothesis.stop > 0.9 and hypothesis.speech > 0.9 and odds > SURELY_USER:
         return Verdict.STOP
     if seconds < FIRST_GUESS:
         return Verdict.UNDECIDED
-    if reading.speech < (0.2 if seconds < 1.5 * FIRST_GUESS else 0.65):
+    if hypothesis.speech < (0.2 if seconds < 1.5 * FIRST_GUESS else 0.65):
         return Verdict.NOISE
     # Sooner than this it may be only the first word of a sentence.
-    if reading.backchannel > 0.8 and seconds >= LONG_BACKCHANNEL:
+    if hypothesis.backchannel > 0.8 and seconds >= LONG_BACKCHANNEL:
         return Verdict.BACKCHANNEL
     doubt = max(0.0, 1 - seconds / PATIENCE)
     if seconds >= 2 * FIRST_GUESS and odds < SURELY_BYSTANDER * doubt - 0.5:
         return Verdict.BYSTANDER
-    enough = seconds >= 2 * FIRST_GUESS and len(_words(reading.text)) >= settings.min_words
-    unlisted = reading.stop + reading.backchannel < 0.1
-    if enough and unlisted and reading.speech > 0.95 and odds > SURELY_USER * doubt + 2:
+    enough = seconds >= 2 * FIRST_GUESS and len(_words(hypothesis.text)) >= settings.min_words
+    unlisted = hypothesis.stop + hypothesis.backchannel < 0.1
+    if enough and unlisted and hypothesis.speech > 0.95 and odds > SURELY_USER * doubt + 2:
         return Verdict.WORDS
     return Verdict.UNDECIDED
 
 
 def _at_end(evidence: SoundEvidence, odds: float) -> Verdict:
-    reading = evidence.reading
+    hypothesis = evidence.hypothesis
     # A short answer in a quiet moment gets the benefit of the doubt; longer speech leaves none.
     lenient = not evidence.over_reply and evidence.seconds <= LONE_WORD
-    if reading.speech < (0.5 if lenient else SURELY_SPEECH):
+    if hypothesis.speech < (0.5 if lenient else SURELY_SPEECH):
         return Verdict.NOISE
     if odds < 0:
         return Verdict.BYSTANDER
     if listed := _listed(evidence):
         return listed
-    if evidence.seconds < SHORTEST_WORD and reading.confidence < CLEAR_WORD:
+    if evidence.seconds < SHORTEST_WORD and hypothesis.confidence < CLEAR_WORD:
         return Verdict.NOISE
-    if not _words(reading.text) or reading.confidence < UNREADABLE or _is_fragment(evidence):
+    if not _words(hypothesis.text) or hypothesis.confidence < UNREADABLE or _is_fragment(evidence):
         return Verdict.MUMBLE if odds > 1 and evidence.seconds >= WHOLE_WORD else Verdict.NOISE
     return Verdict.WORDS
 
 
 def _listed(evidence: SoundEvidence) -> Verdict | None:
-    reading = evidence.reading
-    if evidence.hummed and evidence.over_reply and reading.stop < SURELY_STOP:
+    hypothesis = evidence.hypothesis
+    if evidence.hummed and evidence.over_reply and hypothesis.stop < SURELY_STOP:
         return Verdict.BACKCHANNEL
-    if evidence.over_reply and evidence.seconds < 1.5 * WHOLE_WORD and _is_no(reading):
+    if evidence.over_reply and evidence.seconds < 1.5 * WHOLE_WORD and _is_no(hypothesis):
         return Verdict.STOP
-    other = 1 - reading.stop - reading.backchannel
+    other = 1 - hypothesis.stop - hypothesis.backchannel
     if evidence.over_reply and evidence.seconds <= LONE_WORD:
         # A lone word over a reply is nearly always a listed one, unless it was clearly read.
-        other *= min(max(_clarity(reading) ** 3, 0.1), 0.35)
-    if reading.backchannel > max(reading.stop, other):
+        other *= min(max(_clarity(hypothesis) ** 3, 0.1), 0.35)
+    if hypothesis.backchannel > max(hypothesis.stop, other):
         return Verdict.BACKCHANNEL
     least = LEAST_STOP if evidence.seconds >= SHORTEST_WORD else SURELY_STOP
-    return Verdict.STOP if reading.stop > max(other, least) else None
+    return Verdict.STOP if hypothesis.stop > max(other, least) else None
 
 
-def _is_no(reading: Hypothesis) -> bool:
+def _is_no(hypothesis: Hypothesis) -> bool:
     """A scrap of echo before a lone "no" makes it read as a phrase too long to fit the sound."""
-    return reading.stop > 0.02 and _words(reading.text) == ["you", "know"]
+    return hypothesis.stop > 0.02 and _words(hypothesis.text) == ["you", "know"]
 
 
 def _is_fragment(evidence: SoundEvidence) -> bool:
@@ -130,30 +151,30 @@ def _is_fragment(evidence: SoundEvidence) -> bool:
     if not evidence.over_reply or evidence.seconds > LONE_WORD:
         return False
     needed = CLEAR_WORD if evidence.seconds >= WHOLE_WORD else 2 * CLEAR_WORD
-    return _clarity(evidence.reading) < needed
+    return _clarity(evidence.hypothesis) < needed
 
 
-def _clarity(reading: Hypothesis) -> float:
+def _clarity(hypothesis: Hypothesis) -> float:
     """How surely a short sound was a word that means something by itself."""
-    return 0.0 if EMPTY.make_up(plain(reading.text)) else reading.confidence
+    return 0.0 if EMPTY.make_up(plain(hypothesis.text)) else hypothesis.confidence
 
 
 def _user_odds(evidence: SoundEvidence, users: UserLevels) -> float:
-    reading = evidence.reading
-    odds = users.odds(evidence.level_db) + evidence.trust
+    hypothesis = evidence.hypothesis
+    odds = users.odds(evidence.level_db) + evidence.trust + evidence.direction
     if evidence.over_reply:
         # What is left of the echo sounds near, and it fills much of a short sound.
-        odds += min(reading.nearness, reading.nearness * evidence.seconds / CLEAR_OF_ECHO)
+        odds += min(hypothesis.nearness, hypothesis.nearness * evidence.seconds / CLEAR_OF_ECHO)
     else:
-        odds += reading.nearness + BENEFIT
-    if evidence.ended and users.is_repeat(reading.text):
+        odds += hypothesis.nearness + BENEFIT
+    if evidence.ended and users.is_repeat(hypothesis.text):
         return max(odds, SURELY_USER)
-    return odds + SHORT_ANSWER_BENEFIT * max(reading.stop, reading.backchannel) ** 2
+    return odds + SHORT_ANSWER_BENEFIT * max(hypothesis.stop, hypothesis.backchannel) ** 2
 
 
 def _is_echo(evidence: SoundEvidence, users: UserLevels) -> bool:
     """A word or two of the reply may well be the user's choice, if they are at the user's level."""
-    heard, played = _words(evidence.reading.text), _words(evidence.playing)
+    heard, played = _words(evidence.hypothesis.text), _words(evidence.playing)
     if _is_garbled_echo(evidence):
         return True
     if not heard or len(heard) > len(played) + 1:
@@ -167,12 +188,12 @@ def _is_echo(evidence: SoundEvidence, users: UserLevels) -> bool:
 
 def _is_garbled_echo(evidence: SoundEvidence) -> bool:
     """The duck cuts a leak short, and what is left is misread: "the night" as "the nerve"."""
-    reading = evidence.reading
+    hypothesis = evidence.hypothesis
     if not evidence.ended or evidence.seconds >= WHOLE_WORD:
         return False
-    sound, played = sound_of(plain(reading.text)), sound_of(plain(evidence.playing))
+    sound, played = sound_of(plain(hypothesis.text)), sound_of(plain(evidence.playing))
     alike = min(len(sound), len(played)) >= 4 and fuzz.partial_ratio(sound, played) >= 80
-    return alike and reading.stop + reading.backchannel < 0.5
+    return alike and hypothesis.stop + hypothesis.backchannel < 0.5
 
 
 def _words(text: str) -> list[str]:

@@ -38,7 +38,7 @@ SENTENCE_WORDS, SENTENCE_SECONDS = 3, 0.7
 class Sample:
     """How one turn sounded."""
 
-    reading: Hypothesis
+    hypothesis: Hypothesis
     seconds: float
     level_db: float
     pitches: tuple[float, ...] = ()
@@ -52,11 +52,11 @@ class Sample:
     @property
     def is_speech(self) -> bool:
         least = SURELY_WORDS_WITHOUT_PITCH if self.pitch is None else SURELY_WORDS
-        return self.reading.speech >= least
+        return self.hypothesis.speech >= least
 
     @property
     def is_sentence(self) -> bool:
-        words = len(self.reading.text.split())
+        words = len(self.hypothesis.text.split())
         return words >= SENTENCE_WORDS and self.seconds >= SENTENCE_SECONDS
 
 
@@ -77,8 +77,8 @@ class Talker:
 
     def _further(self, sample: Sample, louder: bool) -> float:
         drop = median(turn.level_db for turn in self.turns) - sample.level_db
-        usual = median(turn.reading.nearness for turn in self.turns)
-        nearness = sample.reading.nearness - OWN_NEARNESS * usual
+        usual = median(turn.hypothesis.nearness for turn in self.turns)
+        nearness = sample.hypothesis.nearness - OWN_NEARNESS * usual
         softer = NATS_PER_DB * (max(drop, 0.0) - EVEN_DROP_DB)
         benefit = ASKED_AGAIN if louder and drop < EVEN_DROP_DB else 0.0
         return softer - NATS_PER_NEARNESS * nearness - sample.trust - benefit
@@ -124,7 +124,7 @@ class Voices:
 
     def _meet(self, sample: Sample) -> "Voices":
         """Two people may book together, so a second sentence at the device joins the visit."""
-        if sample.reading.nearness + sample.trust < 0 or not sample.is_speech:
+        if sample.hypothesis.nearness + sample.trust < 0 or not sample.is_speech:
             return self
         if self.newcomer is None or self.newcomer.against(sample) > 0:
             return replace(self, newcomer=Talker().learn(sample))

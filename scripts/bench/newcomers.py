@@ -254,7 +254,7 @@ def bench_voices(corpus: Corpus, args: argparse.Namespace) -> None:
         with Simulation(settings, stage.engines(settings), room, Pace(fixed=True)) as sim:
             for turn in turns:
                 is_doubted(sim, turn, corpus.random.gauss(0, 2))
-            if not sim.session.transcriber.users.this_visit:
+            if not sim.session.transcriber.talkers.users.this_visit:
                 continue
             for kind, sound in sounds.items():
                 counts[kind][is_doubted(sim, *sound)] += 1

@@ -53,7 +53,10 @@ def test_words_heard_from_a_half_made_clause_stay_heard():
 
 def test_only_the_end_of_a_question_can_be_answered():
     reply = reply_of("Two at six.", "Right?")
-    assert reply.is_ending_a_question(reply.length - WORD // 2)
-    assert not reply.is_ending_a_question(2 * WORD + WORD // 2)
+    reply.reach(reply.length - WORD // 2)
+    assert reply.is_ending_a_question
+    reply.reach(2 * WORD + WORD // 2)
+    assert not reply.is_ending_a_question
     statement = reply_of("Two at six.")
-    assert not statement.is_ending_a_question(statement.length)
+    statement.reach(statement.length)
+    assert not statement.is_ending_a_question

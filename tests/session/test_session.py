@@ -20,8 +20,7 @@ from appliance.dialogue.loading.opening import open_dialogue
 from appliance.dialogue.protocol import ActionResult, Say, Turn, VisitEnded
 from appliance.engines.overlap import Hypothesis
 from appliance.engines.tts import Speech, TimedWord
-from appliance.session import session as session
-from appliance.session import transcriber as transcriber
+from appliance.session import session, transcriber
 from appliance.session.jobs import Engine
 from appliance.session.ports import Ports
 from appliance.settings import Settings
@@ -141,7 +140,7 @@ class Bench:
 def _scripted_verdicts(monkeypatch):
     def judge(evidence, users, settings):
         sure = evidence.ended or evidence.seconds > 0.6
-        return VERDICTS[evidence.reading.text] if sure else Verdict.UNDECIDED
+        return VERDICTS[evidence.hypothesis.text] if sure else Verdict.UNDECIDED
 
     monkeypatch.setattr(transcriber, "judge", judge)
     monkeypatch.setattr(session.EchoTracker, "feed", lambda *_: None)

@@ -3,7 +3,17 @@ from pathlib import Path
 
 import pytest
 
-from appliance.turns.floor import AGENT_STATES, Cue, Floor, FloorAction, FloorState, diagram
+from appliance.turns.floor import (
+    AGENT_STATES,
+    Cue,
+    Floor,
+    FloorAction,
+    FloorState,
+    Situation,
+    diagram,
+)
+from appliance.turns.utterance import Over
+from appliance.turns.verdict import Verdict
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -33,6 +43,33 @@ def test_a_fault_frees_the_floor(state):
     floor.state = state
     floor.handle(Cue.FAULT, 0)
     assert floor.state is FloorState.IDLE
+
+
+@pytest.mark.parametrize(
+    ("situation", "cue"),
+    [
+        ({"verdict": Verdict.UNDECIDED}, None),
+        ({"verdict": Verdict.WORDS}, Cue.INTERRUPTION),
+        ({"verdict": Verdict.BACKCHANNEL}, Cue.DISMISSED),
+        ({"verdict": Verdict.BACKCHANNEL, "over": Over.QUESTION}, Cue.INTERRUPTION),
+        ({"verdict": Verdict.WORDS, "guarded": True}, Cue.DISMISSED),
+        ({"verdict": Verdict.WORDS, "guarded": True, "emergency": True}, Cue.INTERRUPTION),
+        ({"verdict": Verdict.STOP, "guarded": True}, Cue.INTERRUPTION),
+        ({"verdict": Verdict.WORDS, "over": Over.REPLY_START}, Cue.INTERRUPTION),
+        (
+            {"verdict": Verdict.WORDS, "over": Over.REPLY_START, "retractable": True},
+            Cue.CONTINUATION,
+        ),
+        ({"verdict": Verdict.NOISE, "called": True}, Cue.CALL),
+        ({"verdict": Verdict.WORDS, "finished": True}, Cue.FINISHED),
+    ],
+)
+def test_what_a_sound_does_to_a_paused_reply(situation, cue):
+    floor = Floor(longest_turn=30)
+    floor.state = FloorState.YIELDING
+    assert (
+        floor.next_cue(Situation(over=Over.REPLY, playing=Over.REPLY)._replace(**situation)) is cue
+    )
 
 
 def test_the_manual_shows_this_table():

@@ -7,7 +7,7 @@ def utterance_of(*parts):
     utterance = Utterance(100, Over.SILENCE)
     for number, (text, verdict) in enumerate(parts):
         utterance.voiced(100 + number * SEGMENT_GAP)
-        utterance.latest.reading, utterance.latest.final = Hypothesis(text), verdict
+        utterance.latest.hypothesis, utterance.latest.final = Hypothesis(text), verdict
     return utterance
 
 

@@ -15,10 +15,18 @@ REQUEST = "Where can I park?"
 
 
 def verdict(
-    text, seconds=1.0, ended=True, db=0, playing="", users=KNOWN, min_words=2, idle=False, **reading
+    text,
+    seconds=1.0,
+    ended=True,
+    db=0,
+    playing="",
+    users=KNOWN,
+    min_words=2,
+    idle=False,
+    **hypothesis,
 ):
-    reading = Hypothesis(text, **{"nearness": 2.0, "confidence": 0.7} | reading)
-    evidence = SoundEvidence(reading, seconds, ended, USUAL + db, playing, not idle)
+    hypothesis = Hypothesis(text, **{"nearness": 2.0, "confidence": 0.7} | hypothesis)
+    evidence = SoundEvidence(hypothesis, seconds, ended, USUAL + db, playing, not idle)
     return judge(evidence, users, InterruptionSettings(min_words=min_words))
 
 
@@ -91,5 +99,5 @@ share = st.floats(0, 1)
     st.text(max_size=20), st.floats(0, 9), st.floats(-60, 30), share, share, share, st.booleans()
 )
 def test_an_ended_sound_is_always_decided(text, seconds, db, speech, stop, confidence, idle):
-    reading = {"speech": speech, "stop": stop, "confidence": confidence}
-    assert verdict(text, seconds, db=db, idle=idle, **reading) is not Verdict.UNDECIDED
+    hypothesis = {"speech": speech, "stop": stop, "confidence": confidence}
+    assert verdict(text, seconds, db=db, idle=idle, **hypothesis) is not Verdict.UNDECIDED

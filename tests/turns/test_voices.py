@@ -11,8 +11,8 @@ LOW, HIGH, MIAOW = 1.0, 12.0, 30.0
 def sound(text, db=0.0, pitch=LOW, nearness=3.0, speech=1.0, bearing=None, trust=0.0):
     melody = () if pitch is None else tuple(pitch + step / 4 for step in range(-6, 7))
     bearings = () if bearing is None else (bearing,) * 40
-    reading = Hypothesis(text, speech, nearness=nearness)
-    return Sample(reading, 0.35 * len(text.split()), db - 36, melody, bearings, trust)
+    hypothesis = Hypothesis(text, speech, nearness=nearness)
+    return Sample(hypothesis, 0.35 * len(text.split()), db - 36, melody, bearings, trust)
 
 
 def yes(**how):
@@ -26,7 +26,7 @@ def sentence(**how):
 def after(*turns):
     voices = Voices()
     for turn in turns:
-        voices = voices.learn(turn, worded=turn.reading.text != "Yes.")
+        voices = voices.learn(turn, worded=turn.hypothesis.text != "Yes.")
     return voices
 
 

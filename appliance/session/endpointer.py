@@ -15,11 +15,13 @@ _SENTENCE = 100  # blocks
 _REMEMBERED_PAUSES = 12
 # The front end needs about this long to be sure that a voice has stopped.
 _ALREADY_SILENT = 0.05
-# Stands for the melody until it is judged, so that on a slow board the words decide without it.
+# Taken as the prosody model's answer until that comes, so that a slow board goes by the words.
 _IN_DOUBT = 0.4
 
 
 class Endpointer:
+    """Has the prosody judged at each silence, and times the silence against `wait_after`."""
+
     def __init__(
         self, settings: TurnSettings, transcriber: Transcriber, dispatch: Dispatch
     ) -> None:
@@ -30,7 +32,7 @@ class Endpointer:
         self._finished: float | None = None
 
     def listen(self, utterance: Utterance) -> None:
-        """Have the melody judged at each silence, while the words are being read."""
+        """Start the prosody model, which runs while the words are being transcribed."""
         last_voice, history = utterance.latest.last_voice, self._transcriber.history
         early = blocks(self.settings.early_ms / 1000)
         if last_voice == self._asked_at or self._transcriber.silent < early:
@@ -47,10 +49,8 @@ class Endpointer:
         self.wait = wait_after(parse, finished, expectation, self._pauses, self.settings)
         if commits:
             self.wait = max(self.wait, self.settings.commit_ms / 1000)
-        silence = (
-            self._transcriber.history.now - said.last_voice
-        ) * BLOCK_SECONDS + _ALREADY_SILENT
-        return silence >= self.wait
+        silent = self._transcriber.history.now - said.last_voice
+        return silent * BLOCK_SECONDS + _ALREADY_SILENT >= self.wait
 
     def learn(self, utterance: Utterance) -> None:
         """Remember this visitor's pauses, and a zero for a sentence said without one."""
