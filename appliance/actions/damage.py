@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from appliance.actions.records import FORMAT
+from appliance.core.databases import error_code, is_damage
 
 SET_ASIDE = "records.damaged-*.sqlite"
 
@@ -22,14 +23,7 @@ _WHOLE = {
 
 
 class DamagedError(sqlite3.DatabaseError):
-    pass
-
-
-def is_damage(error: sqlite3.Error) -> bool:
-    return isinstance(error, DamagedError) or _code(error) in (
-        sqlite3.SQLITE_CORRUPT,
-        sqlite3.SQLITE_NOTADB,
-    )
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT  # so it is handled as damage that SQLite found
 
 
 def check(path: Path, was_open: bool) -> None:
@@ -44,7 +38,7 @@ def check(path: Path, was_open: bool) -> None:
         fault = "its schema is garbled"
     except sqlite3.Error as error:
         # SQLITE_ERROR is a missing table or an unknown layout. The rest are faults of the disk.
-        fault = str(error) if is_damage(error) or _code(error) == sqlite3.SQLITE_ERROR else ""
+        fault = str(error) if is_damage(error) or error_code(error) == sqlite3.SQLITE_ERROR else ""
     if fault:
         raise DamagedError(fault)
 
@@ -105,7 +99,3 @@ def _is_empty(path: Path) -> bool:
 
 def _reader(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
-
-
-def _code(error: sqlite3.Error) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from appliance.actions import damage
 from appliance.actions.records import Records
+from appliance.core.databases import is_damage
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ class RecordFile:
             try:
                 outcome = work(self._open(path))
             except sqlite3.Error as error:
-                if not damage.is_damage(error):
+                if not is_damage(error):
                     raise
                 self._set_aside(path, error)
                 continue

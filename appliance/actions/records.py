@@ -1,15 +1,15 @@
 """The device's SQLite file: a row for each draft, and the timers."""
 
 import json
-import os
 import sqlite3
 import uuid
 from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from appliance.core.databases import create_private
 from appliance.core.errors import ApplianceError
 from appliance.dialogue.protocol import Outcome, Persist, Record, Restored, Timer
 
@@ -154,9 +154,7 @@ class Records:
 
 def _create(path: Path) -> int:
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    # Closing any descriptor of a file would drop the locks that SQLite holds on it.
-    with suppress(FileExistsError):
-        os.close(os.open(path.resolve(), os.O_CREAT | os.O_EXCL, 0o600))
+    create_private(path.resolve())
     return path.stat().st_ino
 
 

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+from appliance.core.databases import create_private, is_damage, read_only_address
 from appliance.core.errors import ApplianceError
 
 FILE = "journal.sqlite"
@@ -73,9 +74,7 @@ COMMIT;
 def open_to_write(path: Path, patience: float) -> sqlite3.Connection:
     """`patience` is how many seconds to wait for another writer."""
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    # Closing any descriptor of a file would drop the locks that SQLite holds on it.
-    with contextlib.suppress(FileExistsError):
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    create_private(path)
     database = sqlite3.connect(path, patience)
     try:
         version = _version(database, path)
@@ -120,23 +119,6 @@ def explained(path: Path) -> Iterator[None]:
         else:
             cure = "check the disk" if os.access(path, os.R_OK) else "run this with sudo"
         raise ApplianceError(f"cannot use the journal {path} ({error}): {cure}") from None
-
-
-def is_damage(error: Exception) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-def free_bytes(path: Path) -> int:
-    disk = os.statvfs(path)
-    return disk.f_bavail * disk.f_frsize
-
-
-def read_only_address(path: Path) -> str:
-    # To read, SQLite makes an index beside the file, unless told that nobody writes to it.
-    has_room = os.access(path.parent, os.W_OK) and free_bytes(path) > 1 << 20
-    access = "mode=ro" if has_room or Path(f"{path}-wal").exists() else "immutable=1"
-    return f"{path.absolute().as_uri()}?{access}"
 
 
 def _version(database: sqlite3.Connection, path: Path) -> int:

@@ -10,8 +10,8 @@ from datetime import datetime
 from pathlib import Path
 
 from appliance.actions.runner import RECORDS_FILE
+from appliance.core.databases import read_only_address
 from appliance.journal.entries import OUTCOMES
-from appliance.journal.file import read_only_address
 from appliance.journal.reading import JournalReader
 
 _MOST_BEHIND = 20  # commits

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from appliance.core import events
+from appliance.core.databases import error_code, free_bytes, is_damage
 from appliance.core.errors import ApplianceError
 from appliance.journal.audio_tap import Clip
-from appliance.journal.file import DAMAGED, FILE, free_bytes, is_damage
+from appliance.journal.file import DAMAGED, FILE
 from appliance.journal.pruning import prune_by_age, prune_by_size
 from appliance.journal.recorder import Recorder
 from appliance.journal.settings_snapshot import in_force
@@ -162,7 +163,7 @@ class Scheduler:
     def _fail(self, error: Exception, now: float) -> None:
         self._retry_at, self._write_at = now + _RETRY_SECONDS, -math.inf
         self._shed()
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+        if error_code(error) == sqlite3.SQLITE_BUSY:
             return  # the operator is erasing a visit
         self._let_go()  # a file that was opened while the disk was read-only stays so
         if is_damage(error) and self._set_aside():

@@ -9,11 +9,11 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from appliance.core.databases import is_damage, read_only_address
 from appliance.core.errors import ApplianceError
 from appliance.core.paths import data_folder
 from appliance.core.period import TimeRange
 from appliance.core.terminal import moment, short_id
-from appliance.journal.file import is_damage, read_only_address
 from appliance.service.control.client import is_running
 
 Row = dict[str, Any]
