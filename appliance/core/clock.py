@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from appliance.core.events import ClockTrust
+from appliance.core.files import kernel_text
 
 _TIMEX_BYTES = 512  # more than the structure has; all zeros asks to change nothing
 _UNSYNCHRONISED = 5  # adjtimex's TIME_ERROR
@@ -28,9 +29,9 @@ def trust(latest_stored: float = 0.0) -> ClockTrust:
     if _SYNCHRONISED_ONCE.exists():
         return ClockTrust(True, "set from the network since boot")
     # A Pi 5 has a hardware clock even with no battery, but that one starts in 1970.
-    if abs(float(_read(_HARDWARE_CLOCK) or 0) - time.time()) < _SLACK_SECONDS:
+    if abs(float(kernel_text(_HARDWARE_CLOCK) or 0) - time.time()) < _SLACK_SECONDS:
         return ClockTrust(True, "kept by a hardware clock")
-    if any(name in _read(_CLOCK_SOURCES) for name in _HOSTS_CLOCKS):
+    if any(name in kernel_text(_CLOCK_SOURCES) for name in _HOSTS_CLOCKS):
         return ClockTrust(True, "set by the virtual machine's host")
     return ClockTrust(
         False, f"the clock has not been set since boot and may be days wrong: {_CURE}"
@@ -40,13 +41,6 @@ def trust(latest_stored: float = 0.0) -> ClockTrust:
 def _synchronised() -> bool:
     state = ctypes.CDLL(None).adjtimex(ctypes.create_string_buffer(_TIMEX_BYTES))
     return bool(0 <= state < _UNSYNCHRONISED)
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text()
-    except OSError:
-        return ""
 
 
 class Calendar:

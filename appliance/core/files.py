@@ -1,4 +1,4 @@
-"""Reads and replaces the text files that the operator writes."""
+"""Reads and replaces small files, such as those that the operator writes."""
 
 import codecs
 import math
@@ -6,8 +6,6 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from appliance.core.errors import ApplianceError
 
@@ -23,8 +21,18 @@ def read_bytes(path: Path, largest_mb: int, if_larger: str) -> bytes:
     return content
 
 
+def kernel_text(path: Path) -> str:
+    """A file of /proc or /sys. Empty if its device is absent, or has just been unplugged."""
+    try:
+        return path.read_text(errors="replace")
+    except OSError:
+        return ""
+
+
 def text_of(content: bytes, path: Path) -> str:
     """Takes UTF-8, and what Windows calls Unicode and ANSI."""
+    from charset_normalizer import from_bytes  # slow to import
+
     readings = from_bytes(content, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "cp1252"])
     # Bytes are never valid UTF-8 by chance, however odd their text looks.
     reading = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
@@ -55,9 +63,16 @@ def replace(path: Path, content: bytes) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
-        folder = os.open(target.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
+        sync_folder(target.parent)
     except OSError as error:
         cure = "run this with sudo" if isinstance(error, PermissionError) else "check the disk"
         raise ApplianceError(f"cannot replace {path} ({error.strerror}): {cure}") from None
+
+
+def sync_folder(path: Path) -> None:
+    """Until then, a power cut can undo the making, renaming or removal of a file in it."""
+    folder = os.open(path, os.O_DIRECTORY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -26,6 +26,11 @@ def decibels(power: float) -> float:
     return 10 * math.log10(power + 1e-12)
 
 
+def shown_db(power: float | np.floating) -> float:
+    """A level for the operator: to a tenth of a decibel, and -100 for digital silence."""
+    return round(max(decibels(float(power)), -100.0), 1)
+
+
 def blocks(seconds: float) -> int:
     return round(seconds / BLOCK_SECONDS)
 

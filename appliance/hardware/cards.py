@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from appliance.core.files import kernel_text
+
 PROC = Path("/proc/asound")
 
 _CARD = re.compile(r"^ *(\d+) \[(\S+) *\]: .*? - (.*)$", re.MULTILINE)
@@ -25,30 +27,22 @@ class Side(NamedTuple):
 def sides() -> list[Side]:
     return [
         _side(folder, int(number), card_id, title.strip())
-        for number, card_id, title in _CARD.findall(_text(PROC / "cards"))
+        for number, card_id, title in _CARD.findall(kernel_text(PROC / "cards"))
         for folder in sorted(PROC.glob(f"card{number}/pcm*[cp]"))
     ]
 
 
 def _side(folder: Path, card: int, card_id: str, title: str) -> Side:
     device, recording = int(folder.name[3:-1]), folder.name.endswith("c")
-    named = re.search(r"^name: (.+)$", _text(folder / "info"), re.MULTILINE)
+    named = re.search(r"^name: (.+)$", kernel_text(folder / "info"), re.MULTILINE)
     name = f"{title}: {named[1] if named else '-'} (hw:{card},{device})"
-    running = _text(folder / "sub0/hw_params")
+    running = kernel_text(folder / "sub0/hw_params")
     # Only a USB card lists its formats, playback first.
-    playback, _, capture = _text(folder.parent / f"stream{device}").partition("Capture:")
+    playback, _, capture = kernel_text(folder.parent / f"stream{device}").partition("Capture:")
     channels = _most("channels", (capture if recording else playback) + running)
-    holder = _most("owner_pid", _text(folder / "sub0/status")) or None
+    holder = _most("owner_pid", kernel_text(folder / "sub0/status")) or None
     return Side(card, device, recording, card_id, name, holder, channels, _most("rate", running))
 
 
 def _most(key: str, text: str) -> int:
     return max(map(int, re.findall(rf"(?im)^ *{key} *: (\d+)", text)), default=0)
-
-
-def _text(path: Path) -> str:
-    """A card may be unplugged between two reads."""
-    try:
-        return path.read_text(errors="replace")
-    except OSError:
-        return ""

@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from appliance.core import files
 from appliance.core.errors import ApplianceError
 from appliance.hardware.profile import Firmware, Position, Profile
 
@@ -15,8 +16,6 @@ NEAREST_MM, FURTHEST_MM = 10, 300
 
 
 def read_profile(path: Path) -> Profile:
-    from appliance.core import files  # slow to import, and seldom needed
-
     text = files.text_of(files.read_bytes(path, 1, "name a profile"), path)
     try:
         return parse(str(path), text)

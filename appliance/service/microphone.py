@@ -6,12 +6,11 @@ import numpy as np
 
 from appliance.audio.messages import Frame
 from appliance.core.events import Levels, MicrophoneCondition
-from appliance.core.sound import BLOCK, RATE, Samples, blocks, decibels
+from appliance.core.sound import BLOCK, RATE, Samples, blocks, shown_db
 
 BAD_AFTER_SECONDS = 5
 _LONGEST_BURST_SECONDS = 60
 _LEAST_SWING = 2.5 / 32768  # a dead converter may still toggle its last bit
-_FLOOR_DB = -100.0
 
 _SPAN = 40 * BLOCK
 _TAPER = np.hanning(_SPAN).astype(np.float32)
@@ -74,9 +73,9 @@ class Microphone:
             return None
         mic = np.concatenate([frame.mic for frame in frames])
         return Levels(
-            microphone_db=_level(mic.var()),
-            peak_db=_level(np.abs(mic).max() ** 2),
-            loudspeaker_db=_level(np.concatenate([frame.out for frame in frames]).var()),
+            microphone_db=shown_db(mic.var()),
+            peak_db=shown_db(np.abs(mic).max() ** 2),
+            loudspeaker_db=shown_db(np.concatenate([frame.out for frame in frames]).var()),
             voice=any(frame.voice for frame in frames),
         )
 
@@ -90,7 +89,3 @@ def judge(sound: Samples) -> MicrophoneCondition:
     power = np.abs(np.fft.rfft((end - end.mean()) * _TAPER)) ** 2
     hum = max(power[harmonics].sum() for harmonics in _HARMONICS)
     return "hum" if hum > _HUM_SHARE * power.sum() else "ok"
-
-
-def _level(power: float) -> float:
-    return round(max(decibels(float(power)), _FLOOR_DB), 1)

@@ -7,7 +7,7 @@ import numpy as np
 from appliance.audio import chime, offline
 from appliance.cli.doctor.capture import Recording
 from appliance.core.errors import ApplianceError
-from appliance.core.sound import RATE, Samples, active_level, amplitude, decibels, limit, silence
+from appliance.core.sound import RATE, Samples, active_level, amplitude, limit, shown_db, silence
 from appliance.engines.tts.opening import open_voice
 from appliance.models import locate
 from appliance.service.microphone import judge
@@ -19,7 +19,6 @@ _SENTENCES = (
     "Please stay quiet while I measure my own echo in this room.",
 )
 _FULL_SCALE = 0.98
-_FLOOR_DB = -100.0
 
 
 @dataclass(frozen=True)
@@ -68,15 +67,11 @@ def measure(take: Recording, played: Samples, vad_threshold: float) -> Measured:
         # The service too ignores what it hears during the start sound.
         [span for span in echo.user_speech if span[1] > offline.SETTLING_SECONDS],
         # The median of tenths of a second leaves out a door, or the Enter key.
-        noise_db=_level(np.median(quiet.reshape(-1, RATE // 10).var(axis=1))),
+        noise_db=shown_db(np.median(quiet.reshape(-1, RATE // 10).var(axis=1))),
         hum=judge(quiet) == "hum",
-        echo_db=_level(active_level(speech - speech.mean()) ** 2),
-        peak_db=_level(np.abs(loud).max() ** 2),
+        echo_db=shown_db(active_level(speech - speech.mean()) ** 2),
+        peak_db=shown_db(np.abs(loud).max() ** 2),
         clipped_percent=round(100 * float((np.abs(loud) >= _FULL_SCALE).mean(axis=0).max()), 2),
-        channels_db=[_level(power) for power in loud.var(axis=0)],
+        channels_db=[shown_db(power) for power in loud.var(axis=0)],
         xruns=take.xruns,
     )
-
-
-def _level(power: float | np.floating) -> float:
-    return round(max(decibels(float(power)), _FLOOR_DB), 1)

@@ -11,6 +11,7 @@ from typing import TextIO
 
 from appliance.cli.records.reader import Row
 from appliance.core.errors import ApplianceError
+from appliance.core.files import read_bytes, text_of
 from appliance.core.terminal import printable, short_id, table
 
 _SECRET = "[secret]"
@@ -31,8 +32,6 @@ _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 def secret_masker(config: Path | None) -> Callable[[Row], Row]:
     """A committed row holds its secret slots, and only the settings say which those are."""
-    from appliance.core.files import read_bytes, text_of
-
     try:
         text = text_of(read_bytes(config, 1, "shorten it"), config) if config else ""
         open_slots = {

@@ -7,6 +7,7 @@ import click
 
 from appliance.cli.options import config_path_option
 from appliance.core.errors import ApplianceError
+from appliance.core.files import text_of
 from appliance.core.terminal import json_line
 from appliance.service.control import client
 from appliance.service.control.announcement import LONGEST_CHARACTERS, checked
@@ -42,8 +43,6 @@ def command(words: tuple[str, ...], config: Path | None, as_json: bool) -> None:
 
 
 def _piped() -> str:
-    from appliance.core.files import text_of
-
     most = 4 * LONGEST_CHARACTERS + 8  # in any encoding, with a mark and a line end
     if len(content := sys.stdin.buffer.read(most + 1)) > most:
         raise ApplianceError(f"the text is over the limit of {LONGEST_CHARACTERS} characters")

@@ -4,6 +4,7 @@ import os
 import threading
 from pathlib import Path
 
+from appliance.core.files import sync_folder
 from appliance.service.gpio.inputs import RETRY_SECONDS
 
 NAME = "muted"
@@ -67,8 +68,4 @@ class MuteFile:
             self._path.touch(0o600)
         else:
             self._path.unlink(missing_ok=True)
-        folder = os.open(self._path.parent, os.O_DIRECTORY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        sync_folder(self._path.parent)

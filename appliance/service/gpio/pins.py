@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from appliance.core.errors import ApplianceError
+from appliance.core.files import kernel_text
 
 DEVICES = Path("/dev")
 MODEL = Path("/proc/device-tree/model")
@@ -23,10 +24,8 @@ _GET_CHIP_INFO, _CHIP_INFO = 0x8044B401, struct.Struct("32s32sI")
 
 def pi_model() -> str:
     """Empty on any other computer."""
-    with contextlib.suppress(OSError):
-        if (model := MODEL.read_text().rstrip("\0")).startswith("Raspberry Pi"):
-            return model
-    return ""
+    model = kernel_text(MODEL).rstrip("\0")
+    return model if model.startswith("Raspberry Pi") else ""
 
 
 def has_header() -> bool:
