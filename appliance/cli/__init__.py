@@ -21,7 +21,7 @@ class _LazyGroup(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         names = (module.name for module in pkgutil.iter_modules(__path__))
-        return sorted(name for name in names if name != "options" and not name.startswith("_"))
+        return sorted(name for name in names if name != "options")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -32,11 +32,9 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except ApplianceError as error:
-            raise click.ClickException(printable(str(error))) from None
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left
-        except OSError as error:
+        except (ApplianceError, OSError) as error:
             raise click.ClickException(printable(str(error))) from None
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)

@@ -2,15 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple, TypeVar
-
-import click
+from typing import NamedTuple
 
 from appliance.core.errors import ApplianceError
-
-Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 _DAY = timedelta(days=1)
 _SECONDS = {
@@ -33,15 +28,6 @@ class TimeRange(NamedTuple):
 
     since: float = 0.0
     until: float = math.inf
-
-
-def period_options(command: Decorated) -> Decorated:
-    """Gives a command `since` and `until`, as typed, for `period`."""
-    since = click.option(
-        "--since", metavar="WHEN", help="From then: 2h, 3d, yesterday, monday, 14:30, 2026-03-07."
-    )
-    until = click.option("--until", metavar="WHEN", help="Up to then. A day is taken whole.")
-    return since(until(command))
 
 
 def period(since: str | None, until: str | None, now: datetime | None = None) -> TimeRange:

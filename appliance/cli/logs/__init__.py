@@ -7,12 +7,17 @@ from typing import Any
 
 import click
 
-from appliance.cli._journal import config_option, journal_option, with_config
 from appliance.cli.logs import views
+from appliance.cli.options import (
+    journal_option,
+    period_options,
+    suggested_config_option,
+    with_config,
+)
 from appliance.cli.records.reader import RecordFilter, record_book
 from appliance.core.errors import ApplianceError
 from appliance.core.paths import data_folder
-from appliance.core.period import period, period_options
+from appliance.core.period import period
 from appliance.core.terminal import hanging, json_line, moment, printable, short_id
 from appliance.journal.entries import OUTCOMES
 from appliance.journal.erasing import erase
@@ -74,7 +79,7 @@ def _visit(_context: click.Context, _option: click.Parameter, typed: str | None)
 @click.option("-y", "--yes", is_flag=True, help="With --erase: do not ask first.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @journal_option
-@config_option
+@suggested_config_option
 def command(visit: str | None, folder: Path | None, as_json: bool, **given: Any) -> None:
     """List visits, or show one (a number, or `last`) with the reason for every stop.
 

@@ -7,11 +7,16 @@ from typing import Any
 
 import click
 
-from appliance.cli._journal import config_option, journal_option, with_config
+from appliance.cli.options import (
+    journal_option,
+    period_options,
+    suggested_config_option,
+    with_config,
+)
 from appliance.cli.report import printing
 from appliance.cli.report.survey import Survey
 from appliance.core.errors import ApplianceError
-from appliance.core.period import TimeRange, period, period_options
+from appliance.core.period import TimeRange, period
 from appliance.core.terminal import json_line, moment
 from appliance.journal.explain import changed_settings
 from appliance.journal.reading import JournalReader, SettingsChange, reader
@@ -30,7 +35,7 @@ _WEEK = 7 * 86_400
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @journal_option
-@config_option
+@suggested_config_option
 def command(
     since: str | None,
     until: str | None,
