@@ -8,7 +8,7 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
-from typing import IO, BinaryIO
+from typing import IO
 
 from appliance.actions.replies import LARGEST_REPLY, ActionReply
 from appliance.settings.actions import Action
@@ -21,7 +21,8 @@ _PIPE_BYTES = 1 << 20  # the most that a pipe can hold
 
 def run_command(action: Action, payload: bytes, key: str) -> ActionReply:
     try:
-        with _file_in_memory() as given:
+        # In memory: a full disk does not stop the action, and the visitor's values never touch one.
+        with os.fdopen(os.memfd_create("appliance-action"), "w+b") as given:
             given.write(payload + b"\n")
             given.seek(0)
             process = subprocess.Popen(
@@ -45,11 +46,6 @@ def run_command(action: Action, payload: bytes, key: str) -> ActionReply:
     if code < 0:
         return ActionReply("unknown", detail=f"killed by signal {-code}")
     return ActionReply("failed", body, f"exit status {code}") if code else ActionReply("done", body)
-
-
-def _file_in_memory() -> BinaryIO:
-    """A full disk does not stop the action, and the visitor's values never touch one."""
-    return os.fdopen(os.memfd_create("appliance-action"), "w+b")
 
 
 def _shows_words() -> bool:

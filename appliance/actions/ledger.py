@@ -61,7 +61,7 @@ class Ledger:
         self._unkept = replace(keep, closed=(*held, *keep.closed)[-_MOST_HELD:])
         self.catch_up()
 
-    def begin(self, record: Record, is_the_action: bool, key: str) -> str | None:
+    def begin(self, record: Record, is_the_action: bool, key: str) -> bool:
         """As `Records.begin`. Raises UnrecordedError."""
         with contextlib.suppress(UnrecordedError):
             return self._use(lambda records: records.begin(record, is_the_action, key))

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -105,15 +104,14 @@ class Records:
             rows = [(timer.name, timer.seconds, timer.due) for timer in keep.timers]
             database.executemany("INSERT INTO timers VALUES (?, ?, ?)", rows)
 
-    def begin(self, record: Record, is_the_action: bool, key: str = "") -> str | None:
-        """Put it on the disk before anything is done. Returns its key; None if it has another."""
-        key = key or str(uuid.uuid4())
+    def begin(self, record: Record, is_the_action: bool, key: str) -> bool:
+        """Put it on the disk before anything is done. False if it has begun under another key."""
         if is_the_action:
             row = _row(replace(record, status="done", secrets=()), live=False, key=key)
         else:
             row = _row(record, live=True, key=key)
         with self._database as database:
-            return key if database.execute(_SAVE, row).rowcount else None
+            return bool(database.execute(_SAVE, row).rowcount)
 
     def finish(self, record: Record, key: str, outcome: Outcome, detail: str) -> None:
         with self._database as database:

@@ -44,10 +44,8 @@ def summary(error: BaseException) -> str:
 
 
 def _serve(module: str, parent: str) -> None:
-    for number in (
-        signal.SIGINT,
-        signal.SIGHUP,
-    ):  # the whole process group gets these, and main handles them
+    # The whole process group gets these, and main handles them.
+    for number in (signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
     if die_with(int(parent)):
         importlib.import_module(module).serve(*pickle.load(sys.stdin.buffer))

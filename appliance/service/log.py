@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from appliance.core import events
-from appliance.core.terminal import printable
+from appliance.core.terminal import printable, time_of_day
 
 _NEVER = events.AudioHealth | events.EchoLearned | events.WordStarted
 # What an operator of the system needs. The conversation's details are for the journal.
@@ -63,7 +63,7 @@ class Log:
 
     def _write(self, line: str) -> None:
         now = time.time()
-        stamp = f"{time.strftime('%H:%M:%S', time.localtime(now))}.{int(now % 1 * 1000):03d}"
+        stamp = f"{time_of_day(now)}.{int(now % 1 * 1000):03d}"
         with contextlib.suppress(OSError):  # a full disk is no reason to stop answering
             print(stamp, printable(line), file=self._stream, flush=True)
 

@@ -23,7 +23,7 @@ from appliance.service.audio_child import AudioChild
 from appliance.service.child import Death
 from appliance.service.control.server import ControlServer
 from appliance.service.disk import sole_use
-from appliance.service.gpio import Controls
+from appliance.service.gpio.controls import Controls
 from appliance.service.log import warnings_to
 from appliance.service.microphone import Microphone
 from appliance.service.monitor import Monitor

@@ -14,7 +14,7 @@ from appliance.core import events
 from appliance.journal.writer import Journal
 from appliance.service.audio_child import AudioChild
 from appliance.service.disk import complaint
-from appliance.service.gpio import Controls
+from appliance.service.gpio.controls import Controls
 from appliance.service.microphone import Microphone
 from appliance.service.monitor import Monitor
 from appliance.service.reloading import Reloader

@@ -26,8 +26,8 @@ def record(day, status="running", action="", **arguments):
 def book():
     """Stays open, as the service's does."""
     with contextlib.closing(records.Records(data_folder() / RECORDS_FILE)) as book:
-        book.begin(record(1, name="José", people=-2), is_the_action=True)
-        book.begin(record(4, action="till"), is_the_action=False)
+        book.begin(record(1, name="José", people=-2), is_the_action=True, key="key")
+        book.begin(record(4, action="till"), is_the_action=False, key="key")
         closed = (record(2, "frozen", name="Zebediah"), record(3, "abandoned"))
         book.keep(Persist((record(5, "open"),), closed, ()))
         yield book
@@ -73,7 +73,7 @@ def test_a_listed_id_opens_the_recovery_record(book, appliance):
     "words", ["=1+1", "+1", "-1+1", "@SUM(1)", " \t=1", "\r=1", "a;=1", "\uff1d1"]
 )
 def test_a_visitors_words_are_no_formula(book, appliance, words):
-    book.begin(record(6, note=words, status_=1, id="\x1b[2J"), is_the_action=True)
+    book.begin(record(6, note=words, status_=1, id="\x1b[2J"), is_the_action=True, key="key")
     exported = appliance("records", "--csv").stdout_bytes.decode("utf-8-sig")
     first, *_, last = csv.DictReader(io.StringIO(exported))
     assert (first["name"], first["people"], last["id"]) == ("José", "-2", "id6")
@@ -91,14 +91,16 @@ def test_secret_slots_are_shown_only_when_asked_for(book, appliance, tmp_path, m
 
 
 def test_a_secret_stays_hidden_when_its_settings_are_not_found(book, listed):
-    book.begin(replace(record(6, pin="7396"), visitor_said=(SECRET,)), is_the_action=True)
+    book.begin(
+        replace(record(6, pin="7396"), visitor_said=(SECRET,)), is_the_action=True, key="key"
+    )
     first, *_, last = listed(column="arguments")
     assert (first["name"], last["pin"]) == ("José", SECRET)
 
 
 def test_a_restriction_that_only_some_rows_have_is_shown_everywhere(book, appliance):
     allergic = record(6, pin="7396", stated_restrictions="allergic to soy")
-    book.begin(replace(allergic, visitor_said=(SECRET,)), is_the_action=True)
+    book.begin(replace(allergic, visitor_said=(SECRET,)), is_the_action=True, key="key")
     for words in [], ["--json"], ["show", "id6"]:
         shown = " ".join(appliance("records", *words).stdout.split())
         assert "allergic to soy" in shown and "7396" not in shown
@@ -107,7 +109,7 @@ def test_a_restriction_that_only_some_rows_have_is_shown_everywhere(book, applia
 
 
 def test_an_emergency_is_listed_under_its_own_name(book, appliance):
-    book.begin(replace(record(6, action="bell", text="fire"), form="emergency"), False)
+    book.begin(replace(record(6, action="bell", text="fire"), form="emergency"), False, "key")
     _, line = appliance("records", "--form", "emergency").stdout.splitlines()
     assert line.split()[-2:] == ["emergency", "text=fire"]
 

@@ -29,6 +29,7 @@ _NOTABLE = (
 _DETAILS = ("floor", "hold")
 _WHO_COLUMNS = 8
 _POLL_SECONDS = 0.5
+_RECENT_NEWS = 20
 _MAY_STILL_GROW = 3  # visits: an action's result can come after its visitor has left
 
 
@@ -38,13 +39,15 @@ def _is_trouble(news: News) -> bool:
     return not (well or fields.get("muted") is False or fields.get("condition") == "ok")
 
 
+def _news_as_data(news: News, remark: str = "") -> dict[str, Any]:
+    text = happening(news.kind, news.fields) + remark
+    return {"time": news.time, "kind": news.kind, "text": text}
+
+
 def news_in(journal: JournalReader, period: TimeRange, most: int) -> list[dict[str, Any]]:
     """What befell the appliance itself: often the reason why there is no visit to find."""
-    found: list[dict[str, Any]] = [
-        {"time": n.time, "kind": n.kind, "text": happening(n.kind, n.fields)}
-        for n in journal.news(period, _NOTABLE, most)
-        if n.kind != "service" or _is_trouble(n)
-    ]
+    notable = journal.news(period, _NOTABLE, most)
+    found = [_news_as_data(news) for news in notable if news.kind != "service" or _is_trouble(news)]
     found += [
         {"time": change.time, "kind": "settings", "text": f"Settings: {changed_settings(change)}"}
         for change in journal.changes(period)
@@ -59,14 +62,7 @@ def trouble_at(journal: JournalReader, when: float) -> list[dict[str, Any]]:
         if run.kind == "started":
             states = journal.news(TimeRange(run.time, when), ("mute", "service", "microphone"), 1)
             lasting = list(filter(_is_trouble, states))
-        return [
-            {
-                "time": n.time,
-                "kind": n.kind,
-                "text": f"{happening(n.kind, n.fields)}; still so then",
-            }
-            for n in lasting
-        ]
+        return [_news_as_data(news, "; still so then") for news in lasting]
     return []
 
 
@@ -174,7 +170,7 @@ class Follower:
         with reader(folder) as journal:
             for visit in journal.newest(Search(), _MAY_STILL_GROW):
                 self._given[visit.id] = 0 if visit.live else len(journal.entries(visit.id))
-            self._news = self._recent_news(journal)
+            self._news = news_in(journal, TimeRange(), _RECENT_NEWS)
 
     def forever(self) -> Iterator[tuple[dict[str, Any], list[str]]]:
         while True:
@@ -184,7 +180,7 @@ class Follower:
     def look(self) -> list[tuple[dict[str, Any], list[str]]]:
         """Each as data and as lines. The file is not held open, so that it can be erased from."""
         with reader(self._folder) as journal:
-            before, self._news = self._news, self._recent_news(journal)
+            before, self._news = self._news, news_in(journal, TimeRange(), _RECENT_NEWS)
             news = [news for news in self._news if news not in before]
             fresh = [(n, list(_lines(n["time"], Explanation("", n["text"])))) for n in news]
             newest = journal.newest(Search(), 1)
@@ -193,10 +189,6 @@ class Follower:
             fresh += [item for visit in visits for item in self._fresh(journal, visit)]
             self._given = {visit.id: self._given[visit.id] for visit in visits[-_MAY_STILL_GROW:]}
         return fresh
-
-    @staticmethod
-    def _recent_news(journal: JournalReader) -> list[dict[str, Any]]:
-        return news_in(journal, TimeRange(), 20)
 
     def _fresh(
         self, journal: JournalReader, visit: Summary

@@ -25,11 +25,9 @@ _WAITS_BY_ENDING = {
 }
 
 
-def count_visit(tally: Tally, entries: Sequence[Entry], settings: dict[str, Any]) -> None:
-    _Count(tally, settings).visit(entries)
+class VisitCounter:
+    """Adds one visit to a tally."""
 
-
-class _Count:
     def __init__(self, tally: Tally, settings: dict[str, Any]) -> None:
         self._tally, self._counts, self._settings = tally, tally.counts, settings
         self._turn: Entry | None = None
@@ -38,7 +36,7 @@ class _Count:
         self._corrected: set[tuple[str, str]] = set()  # form and slot, until the form closes
         self._unheard_commit = False
 
-    def visit(self, entries: Sequence[Entry]) -> None:
+    def count(self, entries: Sequence[Entry]) -> None:
         tools = {entry.fields["id"]: entry.fields for entry in entries if entry.kind == "tool"}
         self._unheard_commit = any(fields.get("confirmed") is False for fields in tools.values())
         for index, entry in enumerate(entries):

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from appliance.cli.report.advice import RULES, Advice
-from appliance.cli.report.counting import KINDS, count_visit
+from appliance.cli.report.counting import KINDS, VisitCounter
 from appliance.cli.report.figures import figures
 from appliance.cli.report.tally import Tally, together
 from appliance.core.errors import ApplianceError
@@ -72,7 +72,7 @@ class Survey:
         if visit.settings not in self._settings:
             self._settings[visit.settings] = self._journal.settings(visit.settings)
         tally = self._tallies[visit.settings]
-        count_visit(tally, entries, self._settings[visit.settings])
+        VisitCounter(tally, self._settings[visit.settings]).count(entries)
         tally.counts["xruns"] += sum(e.fields["count"] for e in entries if e.kind == "xrun")
         if visit.turns:
             tally.counts["begun again"] += 0 <= visit.time - self._dropped_at < _STRAIGHT_BACK

@@ -34,7 +34,10 @@ def command(words: tuple[str, ...], config: Path | None, as_json: bool) -> None:
         client.ask("say", text=text)
         outcome = "queued"
     except client.NotRunning:
-        _speak(text, config)
+        from appliance.cli.say.standalone import speak_alone
+        from appliance.settings.load import load_settings
+
+        speak_alone(text, load_settings(config))
         outcome = "spoken"
     if as_json:
         click.echo(json_line({"outcome": outcome, "text": text}))
@@ -47,10 +50,3 @@ def _piped() -> str:
     if len(content := sys.stdin.buffer.read(most + 1)) > most:
         raise ApplianceError(f"the text is over the limit of {LONGEST_CHARACTERS} characters")
     return text_of(content, Path("standard input")).strip()
-
-
-def _speak(text: str, config: Path | None) -> None:
-    from appliance.cli.say.standalone import speak_alone
-    from appliance.settings.load import load_settings
-
-    speak_alone(text, load_settings(config))

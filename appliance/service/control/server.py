@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from appliance.core.errors import ApplianceError
 from appliance.core.events import Connected, Event
@@ -48,10 +47,10 @@ class _Client:
 class ControlServer:
     """Answers the commands' requests through their handlers, and streams events to `watch`."""
 
-    def __init__(self, handlers: Mapping[str, Handler], folder: Path | None = None) -> None:
+    def __init__(self, handlers: Mapping[str, Handler]) -> None:
         self.problem = ""  # why nobody can reach it, while that is so
         self._handlers = handlers
-        self._folder = folder or data_folder()
+        self._folder = data_folder()
         self._poll = select.epoll()
         self._clients: dict[int, _Client] = {}
         self._listener: socket.socket | None = None

@@ -5,7 +5,7 @@ import os
 import select
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from appliance.core.errors import ApplianceError
 from appliance.core.events import Event, FloorChanged
@@ -20,9 +20,7 @@ from appliance.service.gpio.mute import Mute
 from appliance.service.gpio.patterns import Activity, Look
 from appliance.service.gpio.space_bar import SpaceBar
 from appliance.service.gpio.wiring import wiring_of
-
-if TYPE_CHECKING:  # `mute` and `doctor` load this package, and do without numpy and pydantic
-    from appliance.settings import Settings
+from appliance.settings import Settings
 
 _NO_BUTTON = (
     '[listening] mode is "button", and there is neither a button nor a terminal: '
@@ -43,7 +41,7 @@ class Controlled(Protocol):
 class Controls:
     """The button, the mute and the lights, for one thread. No disk or lamp can block or fail it."""
 
-    def __init__(self, settings: "Settings", clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
         self.out_of_order = False  # set by the service while it cannot answer
         self._settings, self._clock = settings, clock
         self._profile: Profile | None = None
@@ -88,7 +86,7 @@ class Controls:
         self._profile = profile
         self._connect()
 
-    def reconfigure(self, settings: "Settings") -> None:
+    def reconfigure(self, settings: Settings) -> None:
         self._settings = settings
         self._connect()
 

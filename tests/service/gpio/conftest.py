@@ -4,7 +4,7 @@ import pytest
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory, MockPin
 
-from appliance.service.gpio import Controls
+from appliance.service.gpio.controls import Controls
 from appliance.settings import Settings
 
 

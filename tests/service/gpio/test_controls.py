@@ -129,7 +129,7 @@ def test_an_ordinary_computer_needs_no_gpiozero():
     script = """
 import os, sys
 from appliance.service.gpio import pins
-from appliance.service.gpio import Controls
+from appliance.service.gpio.controls import Controls
 from appliance.hardware import profile_for
 from appliance.settings import Settings
 os.environ.pop("GPIOZERO_PIN_FACTORY", None)

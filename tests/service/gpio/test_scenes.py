@@ -9,7 +9,7 @@ import pytest
 from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, RATE
 from appliance.language.en.wordlists import plain
-from appliance.service.gpio import Controls
+from appliance.service.gpio.controls import Controls
 from appliance.service.gpio.patterns import Look
 from appliance.session.jobs import Engine
 from appliance.settings import Settings

@@ -13,7 +13,7 @@ from appliance.service.gpio.space_bar import Repeats
 
 PROGRAM = """
 import select, signal, sys, time
-from appliance.service.gpio import Controls
+from appliance.service.gpio.controls import Controls
 from appliance.settings import Settings
 
 class PrintingSession:
