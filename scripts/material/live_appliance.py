@@ -21,6 +21,7 @@ import psutil
 
 from appliance.core.paths import data_folder
 from appliance.service.control.client import ask
+from scripts.material.booking_agent import booking_agent
 
 T = TypeVar("T")
 
@@ -36,21 +37,7 @@ signal.signal(signal.SIGUSR2, lambda *_: days.append(-3))
 runpy.run_module("appliance", run_name="__main__")
 """
 
-BOOKINGS = """
-[[answer]]
-ask = ["Where can I park?", "Is there a car park?"]
-say = "Behind the building."
-
-[[form]]
-name = "booking"
-ask = ["I'd like to book a table", "A table for two, please"]
-confirm = "For {people}, {place}. Correct?"
-done = "Booked."
-slot = [
-    { name = "people", type = "number", units = ["people"], question = "How many?" },
-    { name = "place", type = "choice", choices = ["inside", "outside"], question = "Where?" },
-]
-"""
+BOOKINGS = booking_agent()
 
 
 def wait_until(condition: Callable[[], T], describe: Callable[[], str] = str) -> T:

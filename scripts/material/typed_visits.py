@@ -11,23 +11,16 @@ from appliance.dialogue.protocol import Left, Played, Say, Turn
 from appliance.session.conversation import Conversation
 from appliance.session.ports import Ports
 from appliance.settings import Settings
+from scripts.material.booking_agent import booking_agent
 from scripts.material.made_events import made
 
-AGENT = """
-[[answer]]
-ask = ["Where can I park?", "Is there a car park?"]
-say = "There is free parking behind the building, and more across the street."
-
-[[form]]
-name = "booking"
-ask = ["Book a table", "A table for two, please"]
-confirm = "A table for {people}, {place}. Is that correct?"
-done = "Your table is booked."
-slot = [
-    { name = "people", type = "number", units = ["people"], question = "For how many?" },
-    { name = "place", type = "choice", choices = ["inside", "outside"], question = "Where?" },
-]
-"""
+AGENT = booking_agent(
+    parking="There is free parking behind the building, and more across the street.",
+    request="Book a table",
+    how_many="For how many?",
+    confirm="A table for {people}, {place}. Is that correct?",
+    done="Your table is booked.",
+)
 BOOKING = ("Book a table", "four", "inside", "yes")
 _EVIDENCE = {"level_db": -36.0, "speech": 1.0, "stop": 0.0, "backchannel": 0.0, "nearness": 9.0}
 

@@ -20,11 +20,6 @@ TEA, EGGS = Timer("tea", 60, 1e9), Timer("eggs", 60, 1e9)
 
 
 @pytest.fixture
-def posted():
-    return []
-
-
-@pytest.fixture
 def start(posted):
     with contextlib.ExitStack() as stack:
 
@@ -50,20 +45,14 @@ def no_writing():
         logging.disable(logging.NOTSET)
 
 
-def do(runner, *effects):
-    for effect in effects:
-        runner.carry_out(effect)
-    runner.settle()
-    runner.retry()
-    runner.settle()
-
-
 def stored():
     with contextlib.closing(sqlite3.connect(data_folder() / "records.sqlite")) as database:
         return database.execute("SELECT id, status FROM records ORDER BY id").fetchall()
 
 
-def test_nothing_is_done_unrecorded_and_what_was_refused_is_stored_later(start, posted, tmp_path):
+def test_nothing_is_done_unrecorded_and_what_was_refused_is_stored_later(
+    do, start, posted, tmp_path
+):
     runner, left = start(command=["mkdir", f"{tmp_path}/ran"]), replace(DRAFT, id="0")
     with no_writing():
         do(
@@ -80,7 +69,7 @@ def test_nothing_is_done_unrecorded_and_what_was_refused_is_stored_later(start, 
     assert (posted[1].outcome, stored()[1]) == ("done", ("1", "done"))
 
 
-def test_an_outcome_that_cannot_be_stored_is_told_now_and_stored_later(start, posted, tmp_path):
+def test_an_outcome_that_cannot_be_stored_is_told_now_and_stored_later(do, start, posted, tmp_path):
     waits = f"touch {tmp_path}/began; until [ -d {tmp_path}/go ]; do sleep 0.01; done"
     runner = start(command=["sh", "-c", waits], timeout_s=60)
     runner.carry_out(COMMIT)
@@ -94,7 +83,7 @@ def test_an_outcome_that_cannot_be_stored_is_told_now_and_stored_later(start, po
     assert stored() == [("1", "done")]
 
 
-def test_it_starts_on_such_a_disk_and_takes_up_the_last_run_when_it_can(start, posted):
+def test_it_starts_on_such_a_disk_and_takes_up_the_last_run_when_it_can(do, start, posted):
     with contextlib.closing(ActionRunner(Settings(), print, False)) as last_run:
         do(last_run, Persist((DRAFT,), (), (TEA,)))
     with no_writing():
@@ -106,7 +95,7 @@ def test_it_starts_on_such_a_disk_and_takes_up_the_last_run_when_it_can(start, p
     assert stored() == [("1", "abandoned"), ("2", "open")]
 
 
-def test_a_commands_complaints_stay_out_of_the_system_log(start, posted, capfd):
+def test_a_commands_complaints_stay_out_of_the_system_log(do, start, posted, capfd):
     do(start(command=["sh", "-c", "cat >&2; false"]), COMMIT)
     assert posted[0].outcome == "failed"
     assert "Ann" not in capfd.readouterr().err
@@ -114,7 +103,7 @@ def test_a_commands_complaints_stay_out_of_the_system_log(start, posted, capfd):
 
 @pytest.mark.parametrize("kind", ["emergency", "handover"])
 def test_a_call_for_help_runs_unrecorded_and_once_and_is_stored_later(
-    start, posted, tmp_path, kind
+    do, start, posted, tmp_path, kind
 ):
     runner = start(command=["mkdir", f"{tmp_path}/ran"])
     call = Run("1", DRAFT.at, "act", {"text": "Help"}, True, kind)
@@ -130,7 +119,7 @@ def test_a_call_for_help_runs_unrecorded_and_once_and_is_stored_later(
         assert other.execute("SELECT form, status FROM records").fetchall() == [(kind, "done")]
 
 
-def test_a_call_for_help_runs_when_the_records_never_opened(start, posted):
+def test_a_call_for_help_runs_when_the_records_never_opened(do, start, posted):
     (data_folder() / "records.sqlite").mkdir()
     do(
         start(command=["cat"], result="text"),

@@ -31,11 +31,6 @@ def path():
 
 
 @pytest.fixture
-def posted():
-    return []
-
-
-@pytest.fixture
 def running(posted):
     def running(**action):
         settings = Settings.model_validate({"action": {"act": action}})
@@ -49,14 +44,6 @@ def hundred(running, posted):
     """The last run left a hundred records and a timer."""
     with running() as runner:
         runner.carry_out(Persist((), tuple(booking(n, "done") for n in range(100)), (TEA,)))
-
-
-def do(runner, *effects):
-    for effect in effects:
-        runner.carry_out(effect)
-    runner.settle()
-    runner.retry()
-    runner.settle()
 
 
 def done(path):
@@ -93,7 +80,7 @@ DAMAGE = {  # and the fewest of the hundred records that are still to be had
 @pytest.mark.parametrize("while_running", [False, True])
 @pytest.mark.parametrize("kind", DAMAGE)
 def test_a_damaged_file_is_set_aside_and_work_goes_on(
-    hundred, running, posted, path, kind, while_running
+    do, hundred, running, posted, path, kind, while_running
 ):
     spoil, fewest = DAMAGE[kind]
     if not while_running:
@@ -120,7 +107,7 @@ def test_timers_outlive_the_damage_and_each_damaged_file_is_kept(hundred, runnin
         assert len(set_aside_in(data_folder())) == count
 
 
-def test_the_log_of_an_emptied_file_is_kept(running, path):
+def test_the_log_of_an_emptied_file_is_kept(do, running, path):
     with running() as runner:
         do(runner, Commit(booking(1)))
         cut(path, 0)
@@ -130,7 +117,7 @@ def test_the_log_of_an_emptied_file_is_kept(running, path):
     assert b"guest 1" in log.read_bytes()
 
 
-def test_another_programs_honest_change_is_no_damage(hundred, running, path):
+def test_another_programs_honest_change_is_no_damage(do, hundred, running, path):
     with running() as runner:
         with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as other:
             other.executescript("DELETE FROM records; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
@@ -142,7 +129,9 @@ def test_another_programs_honest_change_is_no_damage(hundred, running, path):
     ("pattern", "left"),
     [("records.sqlite", {2}), ("records.sqlite*", {2}), ("*", {2}), ("*-wal", {1, 2})],
 )
-def test_what_is_confirmed_after_a_deletion_is_on_the_disk(running, posted, path, pattern, left):
+def test_what_is_confirmed_after_a_deletion_is_on_the_disk(
+    do, running, posted, path, pattern, left
+):
     with running() as runner:
         do(runner, Commit(booking(1)))
         for part in data_folder().glob(pattern):
@@ -153,7 +142,7 @@ def test_what_is_confirmed_after_a_deletion_is_on_the_disk(running, posted, path
         assert bool(runner.loss) == (1 not in left)
 
 
-def test_a_deletion_while_the_file_is_being_opened_is_noticed(running, path, monkeypatch):
+def test_a_deletion_while_the_file_is_being_opened_is_noticed(do, running, path, monkeypatch):
     prepare = Records._prepare
 
     def then_deleted(*arguments):
@@ -167,7 +156,7 @@ def test_a_deletion_while_the_file_is_being_opened_is_noticed(running, path, mon
         assert done(path) == {1}
 
 
-def test_nothing_is_confirmed_if_no_new_file_can_be_made(running, posted, path):
+def test_nothing_is_confirmed_if_no_new_file_can_be_made(do, running, posted, path):
     with running() as runner:
         path.unlink()
         path.mkdir()
@@ -175,7 +164,7 @@ def test_nothing_is_confirmed_if_no_new_file_can_be_made(running, posted, path):
         assert (posted[-1].outcome, runner.behind) == ("failed", True)
 
 
-def test_a_file_that_is_moved_away_is_whole_and_one_put_in_its_place_is_used(running, path):
+def test_a_file_that_is_moved_away_is_whole_and_one_put_in_its_place_is_used(do, running, path):
     archive, second = path.with_name("archive"), path.with_name("second")
     with running() as runner:
         do(runner, Commit(booking(1)), Persist((), (), (TEA,)))
