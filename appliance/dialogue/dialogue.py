@@ -85,7 +85,7 @@ class Dialogue:
         return [Persist(tuple(step.record(d, "open") for d in binding), tuple(step.closed), timers)]
 
     def parse(self, text: str) -> Parse:
-        return self._knowledge().parse(text[:LONGEST_TURN])
+        return self._knowledge().parse(text)
 
     def about_reply(self, state: DialogueState, text: str, other_voice: bool) -> Act | None:
         """Whether the last reply may simply be played on, played again, or turned up or down."""

@@ -1,21 +1,21 @@
 """What the recogniser should listen for, and what the voice should have ready."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import Expectation
 from appliance.dialogue.skills.small_talk import abilities
-from appliance.dialogue.state import Visit
+from appliance.dialogue.state import Visit, YesOrNo
 from appliance.language.en.aloud.clauses import split_clauses
-from appliance.language.en.values.dates import WEEKDAYS
+from appliance.language.en.phrases import MINUTES, NEAR_DAYS, NUMBERS
+from appliance.language.en.values.almanac import WEEKDAYS
 from appliance.settings import Settings
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Slot
 from appliance.settings.template import fill, places
 
 MOST_PHRASES = 2000
-_NUMBERS = tuple("one two three four five six seven eight nine ten eleven twelve".split())  # noqa: SIM905
-_MINUTES = ("o'clock", "fifteen", "thirty", "forty five")
 
 
 def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
@@ -29,7 +29,7 @@ def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
     phrases = phrases[:MOST_PHRASES]
     if question is None:
         return Expectation(phrases=phrases)
-    if question.kind in ("confirm", "go back", "cancel", "anyway"):
+    if question.kind in get_args(YesOrNo):
         return Expectation("yes or no", phrases)
     if not question.slot:
         return Expectation("value", phrases)
@@ -41,17 +41,17 @@ def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
     if slot.type == "yes/no" or len(question.options) == 1:
         return Expectation("yes or no", phrases)
     if slot.type == "number":
-        phrases += _NUMBERS
+        phrases += NUMBERS.all
     return Expectation("value", phrases)
 
 
 def _usual_values(slot: Slot) -> tuple[str, ...]:
     """Any slot may be corrected at any point, so these are always listened for."""
     if slot.type == "date":
-        return (*WEEKDAYS, "tomorrow")
+        return (*WEEKDAYS, *NEAR_DAYS.all)
     if slot.type == "time":
-        return tuple(f"{hour} {minutes}" for hour in _NUMBERS for minutes in _MINUTES)
-    return tuple(f"{number} {unit}" for unit in slot.units for number in _NUMBERS[1:])
+        return tuple(f"{hour} {minutes}" for hour in NUMBERS.all for minutes in MINUTES.all)
+    return tuple(f"{number} {unit}" for unit in slot.units for number in NUMBERS.all[1:])
 
 
 def fixed_sentences(settings: Settings, knowledge: Knowledge) -> Iterator[str]:

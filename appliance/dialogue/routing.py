@@ -15,18 +15,19 @@ from appliance.dialogue.requests import about_reply
 from appliance.dialogue.skills import chat_guard, emergencies, timer_turns
 from appliance.dialogue.skills.handover import PATIENCE, hand_over, reason_in
 from appliance.dialogue.skills.small_talk import small_talk
-from appliance.dialogue.state import Draft, PendingAction, Question
+from appliance.dialogue.state import PendingAction, Question
 from appliance.dialogue.step_context import StepContext
 from appliance.dialogue.visits import MOST_LINES, end_visit
 from appliance.engines.llm import Message
+from appliance.language.en import patterns
 from appliance.language.en.assent import assent, is_leaving, is_only_assent, remark
 from appliance.language.en.phrases import ADDING
 from appliance.language.en.slots.meant import as_reply, meant
 from appliance.language.en.text import search
-from appliance.language.parse import ASKING, Act, Scope
+from appliance.language.parse import ASKING, Act, Scope, Stance
 from appliance.settings.template import fill
 
-MOST_MUMBLES = 2
+MOST_MUMBLES, LONGEST_SLIP = 2, 4  # turns, and letters
 
 
 def on_turn(step: StepContext, turn: Turn) -> None:
@@ -34,14 +35,13 @@ def on_turn(step: StepContext, turn: Turn) -> None:
     if not parse.has(Act.EMERGENCY):
         parse = with_more_of_it(step, parse)
     parse = step.parse = as_reply(parse, step.context()) if step.visit.drafts else parse
-    wordless = not parse.clauses or _may_be_five(step, turn)
+    wordless = not parse.clauses or _may_be_a_number(step, turn)
     urgent = parse.has(Act.EMERGENCY)
     if not (turn.hush or wordless or urgent):
         visitors.identify_speaker(step, turn)
     own_effects = len(step.effects)
-    step.routed = replace(
-        step.routed, form=step.draft.form if step.visit.drafts else "", remark=remark(parse)
-    )
+    form = step.draft.form if step.visit.drafts else ""
+    step.routed = replace(step.routed, form=form, remark=remark(parse))
     if turn.hush and not urgent:
         _hush(step)
     elif wordless:
@@ -83,9 +83,8 @@ def _take(step: StepContext, turn: Turn) -> None:
         step.visit = replace(step.visit, lapsed=False)
     if step.routed.route != "guard":  # or "just tell me" would get from the model what this did not
         said = SECRET if step.secret_spoken else turn.text
-        step.visit = replace(
-            step.visit, history=with_turn(step.visit.history, said) if step.in_visit else ()
-        )
+        history = with_turn(step.visit.history, said) if step.in_visit else ()
+        step.visit = replace(step.visit, history=history)
     if step.visit.interruptions >= PATIENCE and not step.visit.waiting:
         hand_over(step, "keeps interrupting")
     return None
@@ -94,7 +93,7 @@ def _take(step: StepContext, turn: Turn) -> None:
 def _hush(step: StepContext) -> None:
     visit = step.visit
     step.route("hush")
-    objects = step.parse.has(Act.NO) or search(r"\b(?:wait|hold|hang)\b", step.parse.text)
+    objects = step.parse.has(Act.NO) or search(patterns.HOLDING_BACK, step.parse.text)
     if visit.drafts:
         confirming.freeze(step)
     elif visit.committed_form and (visit.waiting or objects):
@@ -104,12 +103,12 @@ def _hush(step: StepContext) -> None:
     return None
 
 
-def _may_be_five(step: StepContext, turn: Turn) -> bool:
-    """A recogniser's "bye" for "five" must not end the visit. If it was meant, silence will."""
-    question = step.visit.question
-    if turn.confidence >= 1 or not (question and question.slot and search(r"^bye\W*$", turn.text)):
-        return False
-    return step.form.slot(question.slot).type in ("number", "time", "digits")
+def _may_be_a_number(step: StepContext, turn: Turn) -> bool:
+    """One short word, perhaps misheard, must not end the visit. If it was meant, silence will."""
+    question, word = step.visit.question, step.parse.text.strip(" .!?")
+    lone = len(word) <= LONGEST_SLIP and turn.confidence < 1 and step.parse.only(Act.GOODBYE)
+    slot = step.form.slot(question.slot) if lone and question and question.slot else None
+    return slot is not None and slot.type in ("number", "time", "digits")
 
 
 def _mumble(step: StepContext, turn: Turn) -> None:
@@ -168,7 +167,10 @@ def _objects(step: StepContext) -> bool:
     declines = parse.has(Act.THANKS, Act.FINISHED, Act.GOODBYE) or step.visit.last_said[-1:] == "?"
     if assent(parse) == "no" and not (declines or parse.has(Act.WISH, *ASKING)):
         return True
-    understood = meant(parse, step.context(draft=Draft("", form.name)))
+    against = (Stance.OBJECTS, Stance.KEEPS if form.cancels else Stance.DROPS)
+    if not declines and any(clause.mostly(*against) for clause in parse.clauses):
+        return True
+    understood = meant(parse, step.fresh_context(form))
     if not understood.correcting or parse.has(*ASKING) or ADDING.found_in(parse.text):
         return False
     mends = (

@@ -9,22 +9,14 @@ from appliance.dialogue.history import History
 from appliance.dialogue.protocol import Commit, Run, Timer
 from appliance.language.en.text import Value, Values
 
+YesOrNo = Literal["confirm", "go back", "cancel", "anyway"]
+
 
 @dataclass(frozen=True)
 class Question:
     """Something that the appliance asks, and against which the next turn is read."""
 
-    kind: Literal[
-        "slot",
-        "which slot",
-        "confirm",
-        "change",
-        "go back",
-        "cancel",
-        "which answer",
-        "whose",
-        "anyway",
-    ]
+    kind: Literal["slot", "which slot", "change", "which answer", "whose"] | YesOrNo
     text: str
     slot: str = ""
     options: tuple[Value, ...] = ()
@@ -63,8 +55,9 @@ class Draft:
     visitor_said: tuple[str, ...] = ()
     visitor_heard: tuple[str, ...] = ()
 
-    def unread(self) -> "Draft":
-        return replace(self, read_back=None)
+    def clear_about(self, slot: str) -> "Draft":
+        others = tuple(question for question in self.clarifications if question.slot != slot)
+        return replace(self, clarifications=others)
 
 
 @dataclass(frozen=True)

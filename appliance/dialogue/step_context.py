@@ -8,7 +8,9 @@ from appliance.core.events import Route
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import Effect, Record, Routed, Run, Status
 from appliance.dialogue.state import DialogueState, Draft, PendingAction, Question, Visit
+from appliance.language.en.slots.meant import meant
 from appliance.language.en.slots.mentions import Context
+from appliance.language.en.slots.understanding import Understanding
 from appliance.language.parse import Parse
 from appliance.settings import Settings
 from appliance.settings.forms import RESTRICTIONS, Form, Slot
@@ -34,6 +36,7 @@ class StepContext:
     noted: str = ""  # the restrictions that the turn stated
     in_visit: bool = True  # the turn was no goodbye
     routed: Routed = field(default_factory=lambda: Routed("form"))
+    _meant: tuple[tuple[Parse, Context], Understanding] | None = None
 
     @property
     def now(self) -> datetime:
@@ -72,6 +75,16 @@ class StepContext:
         form, menus = self.knowledge.forms[draft.form], self.knowledge.menus[draft.form]
         broke_in = question is not None and not question.heard
         return Context(form, menus, self.now, draft.values, asked, draft.recent, broke_in)
+
+    def fresh_context(self, form: Form) -> Context:
+        return Context(form, self.knowledge.menus[form.name], self.now)
+
+    def meant(self) -> Understanding:
+        """What the turn says about the open draft. It is read again only if that has changed."""
+        reading = (self.parse, self.context())
+        if self._meant is None or self._meant[0] != reading:
+            self._meant = (reading, meant(*reading))
+        return self._meant[1]
 
     @property
     def personal(self) -> bool:

@@ -16,11 +16,11 @@ from appliance.dialogue.protocol import Turn
 from appliance.dialogue.state import Draft
 from appliance.dialogue.step_context import StepContext
 from appliance.dialogue.visits import end_visit, lapse
+from appliance.language.en import patterns
 from appliance.language.en.assent import is_leaving
-from appliance.language.en.slots.leftovers import foreign_words
-from appliance.language.en.slots.limits import bounds
+from appliance.language.en.slots.leftovers import uses_own_words
 from appliance.language.en.slots.meant import meant, wishes
-from appliance.language.en.slots.understanding import Understanding, understand
+from appliance.language.en.slots.understanding import understand
 from appliance.language.en.text import search
 from appliance.language.en.values.likeness import is_part_of
 from appliance.language.parse import ASKING, SUBSTANCE, Act, Parse
@@ -28,7 +28,6 @@ from appliance.settings.forms import Form, Slot
 
 MOST_TRIES = 2  # at the name, so that it cannot be guessed
 _WHOLE_REQUEST = 3  # values: "Thursday at eight" may come from somebody who has found their diary
-_FEWEST_DIGITS = 4
 
 
 def identify_speaker(step: StepContext, turn: Turn) -> None:
@@ -47,21 +46,12 @@ def identify_speaker(step: StepContext, turn: Turn) -> None:
     if not visit.drafts or _proves(step):
         return
     if step.visit.lapsed and (slot := _answered(step)):
-        given = {slot.name, *(given.slot.name for given in _understood(step).given)}
-        step.visit = replace(step.visit, lapsed=step.personal and not _recites(step, slot))
-        step.draft = replace(
-            step.draft, unproven=step.draft.unproven | given if step.withholding else frozenset()
-        )
+        given = {slot.name, *(given.slot.name for given in step.meant().given)}
+        step.visit = replace(step.visit, lapsed=step.personal)
+        unproven = step.draft.unproven | given if step.withholding else frozenset()
+        step.draft = replace(step.draft, unproven=unproven)
     elif _is_fresh_request(step) or _wants_another_form(step):
         _next_visitor(step)
-
-
-def _recites(step: StepContext, slot: Slot) -> bool:
-    """Nobody steps up to a kiosk and dictates a number. A day or a name could be anybody's."""
-    if slot.type != "digits" or not step.draft.unproven <= {slot.name}:
-        return False
-    given = (option for g in _understood(step).given if g.slot == slot for option in g.options)
-    return any(len(str(digits)) >= max(_FEWEST_DIGITS, bounds(slot)[0]) for digits in given)
 
 
 def _wants_another_form(step: StepContext) -> bool:
@@ -77,21 +67,17 @@ def _would_hear_details(step: StepContext) -> bool:
     return not (question and question.kind == "slot") or parse.has(Act.REPEAT)
 
 
-def _understood(step: StepContext) -> Understanding:
-    return meant(step.parse, step.context())
-
-
 def _is_fresh_request(step: StepContext) -> bool:
     """It asks for the form as if none were open, and mends nothing in it."""
     parse, lapsed = step.parse, step.visit.lapsed
     if not (lapsed or step.personal) or not (wishes(parse) or parse.has(Act.AVAILABILITY)):
         return False
-    understood, held = _understood(step), step.draft.values
+    understood, held = step.meant(), step.draft.values
     if understood.correcting or parse.has(Act.YES, Act.GO_ON) or understood.several:
         return False
     replaced = [g for g in understood.given if g.slot.required and g.slot.name in held]
     changed = [given for given in replaced if held[given.slot.name] not in given.options]
-    anew = bool(search(r"\b(?:an?|some) ", parse.text))
+    anew = bool(search(patterns.INDEFINITE, parse.text))
     whole = len(understood.given) >= _WHOLE_REQUEST or parse.has(Act.GREETING)
     renamed = any(given.slot.type == "name" for given in changed) and not _is_asked_whose(step)
     if lapsed and understood.given and (whole or renamed or (changed and anew)):
@@ -100,9 +86,9 @@ def _is_fresh_request(step: StepContext) -> bool:
         return True
     if understood.leftovers or (step.asked_slot and step.asked_slot.type == "text"):
         return False  # "a table by the window" adds to this one
-    names_form = len(foreign_words(understood.rest, step.form)) < len(understood.rest)
+    names_form = uses_own_words(understood.rest, step.form)
     afresh = lapsed or len(changed) > 1 or not understood.has_values
-    anew = anew or (lapsed and not search(r"\b(?:the|my|our|that|it)\b", parse.text))
+    anew = anew or (lapsed and not search(patterns.DEFINITE, parse.text))
     return afresh and names_form and anew and step.form in answering.find(step, parse)[0]
 
 
@@ -115,7 +101,7 @@ def _answered(step: StepContext) -> Slot | None:
     slot, parse = step.asked_slot, step.parse
     if slot is None or parse.has(Act.GREETING, *ASKING - {Act.AVAILABILITY}):
         return None
-    given = {given.slot.name: given.options for given in _understood(step).given}
+    given = {given.slot.name: given.options for given in step.meant().given}
     if len(given) >= _WHOLE_REQUEST or given.keys() & step.draft.values.keys() - {slot.name}:
         return None
     if slot.name in step.draft.values and step.personal:
@@ -170,7 +156,7 @@ def guard_draft(step: StepContext) -> bool:
 
 def _is_harmless(step: StepContext) -> bool:
     parse = step.parse
-    if parse.has(Act.CHECK, Act.GO_ON, Act.RESTRICTION) or _understood(step).has_values:
+    if parse.has(Act.CHECK, Act.GO_ON, Act.RESTRICTION) or step.meant().has_values:
         return False
     steers = parse.does(Act.WAIT, Act.CANCEL, Act.START_OVER, Act.PERSON, Act.ABILITIES)
     greets = parse.only(Act.GREETING, beside=(Act.ASIDE,))

@@ -59,10 +59,8 @@ def on_played(step: StepContext, played: Played) -> None:
         heard = not cut or _mostly_heard(visit.question.text, played)
         step.visit = replace(step.visit, question=replace(visit.question, heard=heard))
     if visit.drafts:
-        earlier = step.draft.visitor_heard[: -1 if again else None]
-        step.draft = replace(
-            step.draft, visitor_heard=(*earlier, played.heard + "—" * cut)[-MOST_LINES:]
-        )
+        lines = (*step.draft.visitor_heard[: -1 if again else None], played.heard + "—" * cut)
+        step.draft = replace(step.draft, visitor_heard=lines[-MOST_LINES:])
         told = all(confirming.contains(played.heard, words) for words in step.draft.untaken)
         if told and step.settings.binding(step.form):  # with no read-back, they wait for a yes
             step.draft = replace(step.draft, untaken=())
@@ -77,9 +75,8 @@ def _mostly_heard(text: str, played: Played) -> bool:
 def on_result(step: StepContext, result: ActionResult) -> None:
     waiting = step.visit.waiting
     if result.request in step.visit.calls and result.outcome != "done":
-        step.visit = replace(
-            step.visit, calls=tuple(call for call in step.visit.calls if call != result.request)
-        )
+        calls = tuple(call for call in step.visit.calls if call != result.request)
+        step.visit = replace(step.visit, calls=calls)
         return step.say(step.wording.handover_failed)
     # The visitor has moved on, or has left; what they asked is nothing to the next one.
     if waiting is None or waiting.request != result.request:

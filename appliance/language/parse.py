@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from statistics import fmean
 
 
 class Act(StrEnum):
@@ -53,6 +54,18 @@ class Scope(StrEnum):
     SUM = "sum"
 
 
+class Stance(StrEnum):
+    """How words bear on what the appliance has just asked, read back or done."""
+
+    AGREES = "agrees"
+    IDLE = "idle"  # has no bearing: "I'll tell the others"
+    KEEPS = "keeps"  # is for the thing, and so against cancelling it: "leave it in"
+    DROPS = "drops"  # the reverse: "I don't need it any more"
+    OBJECTS = "objects"  # "I'm away that day", "if it's free"
+    OFFERS = "offers"  # gives a value, if only by a remark: "the recipe says fifty minutes"
+    OTHER = "other"  # raises something else, or is said to somebody else
+
+
 ASKING = frozenset({Act.QUESTION, Act.AVAILABILITY, Act.CHECK})
 COURTESY = frozenset({Act.FILLER, Act.THANKS, Act.REACTION})
 # What a turn is about, as against the words that steer the conversation or oil it.
@@ -67,7 +80,17 @@ class Clause:
     act: Act
     chances: Mapping[Act, float]
     scope: Scope
-    familiar: bool  # it has only words that people use in agreeing
+    stances: tuple[Mapping[Stance, float], ...]  # the chances for each word
+
+    def mostly(self, *stances: Stance) -> bool:
+        return fmean(self._chances_of(stances)) >= 0.5
+
+    def wholly(self, *stances: Stance) -> float:
+        """The chance at its least likely word, since one is enough: "yes please decaf"."""
+        return min(self._chances_of(stances))
+
+    def _chances_of(self, stances: Collection[Stance]) -> list[float]:
+        return [sum(word[stance] for stance in stances) for word in self.stances]
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,8 @@ class Wording(Section):
     """The read-back was interrupted."""
     go_back: str = "Shall we go back to your {form}?"
     """Offers a form that was put aside."""
+    needed: str = "Sorry, I can't go on without the {label}."
+    """The visitor declines a required slot, or has failed three times to give it."""
     cancel_it: str = "Shall I cancel the {form}?"
     """It is unclear whether the visitor wants to stop."""
     leave_it: str = "Shall I leave things as they are?"

@@ -74,10 +74,12 @@ def test_whoever_only_paused_gives_the_name_and_goes_on(reception, whole, turns,
     assert [(b["name"], b["time"]) for b in reception.committed] == [("Ada Byron", time)]
 
 
-def test_the_answer_that_was_asked_for_needs_no_name(reception):
+def test_a_dictated_number_is_kept_and_proves_nothing(reception):
     reception.say("A table for two on Friday at six under Ada Byron")
     reception.wait(30)
-    assert tells(reception.say("555 0142"))
+    assert not tells(reception.say("555 0142"))
+    reception.say("Ada Byron", "yes")
+    assert [booking["phone"] for booking in reception.committed] == ["5550142"]
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,8 @@ from appliance.dialogue.forms.advancing import resume
 from appliance.dialogue.skills import timers
 from appliance.dialogue.state import PendingAction, Question
 from appliance.dialogue.step_context import StepContext
-from appliance.language.en.phrases import (
-    REQUESTING,
-)
+from appliance.language.en import patterns
+from appliance.language.en.phrases import REQUESTING
 from appliance.language.en.slots.meant import wishes
 from appliance.language.en.specifics import specifics, without
 from appliance.language.en.spoken import spoken_date, spoken_time
@@ -22,13 +21,6 @@ from appliance.language.parse import ASKING, Act, Clause, Parse, Scope
 from appliance.settings.agent import Answer
 from appliance.settings.template import PLACE, fill
 
-_FOLLOWS = (
-    r"^(?:\W*\b(?:and|no|nope|sorry|but|okay|ok|oh|wait|actually|thanks|so|um|uh|or|"
-    r"i meant?|i said|(?:what|how) about)\b)*\W*"
-)
-_SENTENCE = (
-    r"^(?:wh(?:at|en|ere|ich|o|y)|how|is|are|do|does|did|will|have|can|could|i|we|book|make|set)\b"
-)
 _CHATTER = frozenset({Act.ASIDE, Act.GREETING, Act.THANKS, Act.REACTION, Act.GOODBYE, Act.WAIT})
 
 
@@ -89,12 +81,12 @@ def _follow_up(
     """Match "and on Sunday?" together with the question before it."""
     topics, today, earlier = step.knowledge.topics, step.now.date(), step.visit.last_asked
     text = parse.text
-    fragment = re.sub(_FOLLOWS, "", text, flags=re.IGNORECASE)
+    fragment = re.sub(patterns.LEADS_A_FOLLOW_UP, "", text, flags=re.IGNORECASE)
     marked = bool(words(text[: len(text) - len(fragment)])) or offered
-    fragment = re.sub(r"(?i)^not [\w ]+,|,? not [\w ]+|^not \w+day\b", "", fragment)
+    fragment = re.sub(patterns.RULED_OUT, "", fragment, flags=re.IGNORECASE)
     if not topics or not earlier or len(words(fragment)) > 5 or topics.is_verbatim(text):
         return None, text
-    if search(_SENTENCE, fragment):
+    if search(patterns.WHOLE_SENTENCE, fragment):
         return None, text
     named = specifics(f"of {fragment.lower() if fragment == text else fragment}", today)
     if named and len(content_words(without(f"of {fragment}", named))) <= marked:
@@ -134,9 +126,8 @@ def note_nearest(step: StepContext, text: str) -> None:
     """It tells the operator whether an answer is missing, or only a wording."""
     if step.knowledge.topics is not None:
         nearest = step.knowledge.topics.nearest(text)
-        step.routed = replace(
-            step.routed, topic=_label(nearest.topic), score=round(nearest.score, 2)
-        )
+        topic, score = _label(nearest.topic), round(nearest.score, 2)
+        step.routed = replace(step.routed, topic=topic, score=score)
 
 
 def worded(step: StepContext, answer: Answer, **more: str) -> str:
@@ -150,10 +141,8 @@ def _moment(step: StepContext) -> dict[str, str]:
 
 
 def give(step: StepContext, answer: Answer) -> None:
-    numbers = (number for number, own in enumerate(step.settings.answers, 1) if own is answer)
-    step.routed = replace(
-        step.routed, route="answer", topic=_label(answer), answer=next(numbers, None)
-    )
+    number = next((n for n, own in enumerate(step.settings.answers, 1) if own is answer), None)
+    step.routed = replace(step.routed, route="answer", topic=_label(answer), answer=number)
     step.visit = replace(step.visit, last_answer=_key(answer))
     step.guarded = answer.guarded
     action = step.settings.actions.get(answer.action or "")
@@ -183,4 +172,4 @@ def answer_by_the_way(step: StepContext, parse: Parse) -> None:
 def _is_idle(question: Clause) -> bool:
     """As "is that possible?" is."""
     telling = [word for word in content_words(question.text) if word not in REQUESTING]
-    return not telling and not search(r"\bhow (?:much|long)|\bwh(?:en|ere)\b", question.text)
+    return not telling and not search(patterns.FOR_A_FACT, question.text)

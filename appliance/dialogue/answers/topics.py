@@ -50,9 +50,7 @@ class _Reading:
     fit: Vectors  # whether the sentence is on each topic at all
     score: Vectors  # to rank those that it is on
     ruled_out: set[int] = field(default_factory=set)  # it names another day, number or name
-    evidence: dict[int, WordAlignment] = field(
-        default_factory=dict
-    )  # for the shortlist, best first
+    evidence: dict[int, WordAlignment] = field(default_factory=dict)  # the shortlist, best first
 
 
 class Topics:

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from appliance.dialogue.answers.topics import Topic
 from appliance.dialogue.skills import timer_turns
-from appliance.dialogue.state import Draft
 from appliance.dialogue.step_context import StepContext
+from appliance.language.en import patterns
 from appliance.language.en.phrases import (
     ALARMING,
     ALLERGIES,
@@ -18,7 +18,7 @@ from appliance.language.en.phrases import (
     RESTRICTING,
     SAFETY,
 )
-from appliance.language.en.slots.leftovers import DEFERRING, foreign_words
+from appliance.language.en.slots.leftovers import foreign_words
 from appliance.language.en.slots.meant import meant, wishes
 from appliance.language.en.slots.understanding import Given
 from appliance.language.en.text import content_words, first_words, normalise, search, words
@@ -26,10 +26,6 @@ from appliance.language.parse import ASKING, Act, Parse, Scope
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
 
-_ALREADY_MADE = (
-    r"(?<!can )(?<!may )(?<!could )\b(?:i|we)(?:'?ve)? (?:already )?(?:have|had|got|made) an? "
-    r"(?:\S+ ){0,2}(?:booking|reservation|order)|\b(?:booked|ordered|reserved)\b"
-)
 _FAINT_ALARM = 0.12
 _EVIDENCE = {"choice": 0.3, "date": 0.1, "time": 0.14, "number": 0.2, "duration": 0.12}
 
@@ -54,16 +50,16 @@ def may_take(step: StepContext, topic: Topic, parse: Parse) -> bool:
 def _names_one_made(step: StepContext, form: Form, parse: Parse) -> bool:
     """In "I've already booked, the name is Hill", the name is that of the booking that exists."""
     whole = step.parse
-    if not any(search(_ALREADY_MADE, clause.text) for clause in whole.of(Act.REPORT)):
+    if not any(search(patterns.ALREADY_MADE, clause.text) for clause in whole.of(Act.REPORT)):
         return False
-    understood = meant(parse, step.context(draft=Draft("", form.name)))
+    understood = meant(parse, step.fresh_context(form))
     only_who = all(given.slot.type in ("name", "digits") for given in understood.given)
     return only_who and not understood.rest and not opening_acts(step, form, whole)
 
 
 def _is_enquiry(step: StepContext, form: Form, parse: Parse) -> bool:
     """ "Do you have a table?" begins a booking, where "do you have mocha?" orders nothing."""
-    understood = meant(parse, step.context(draft=Draft("", form.name)))
+    understood = meant(parse, step.fresh_context(form))
     choosing = any(slot.type == "choice" and slot.required for slot in form.slots[:1])
     proposes = parse.has(Act.AVAILABILITY) and (understood.has_values or not choosing)
     worded_so = Act.QUESTION in step.knowledge.acts_of(form) and parse.has(*ASKING)
@@ -80,14 +76,14 @@ def opening_acts(step: StepContext, topic: Topic, parse: Parse) -> frozenset[Act
         return acts & (ASKING | {Act.REPORT, Act.ASIDE})
     existing = EXISTING.found_in(f"{topic.name} {worded}") or acts & {Act.REPORT, Act.ASIDE}
     made = any(CREATING.found_in(text) and not EXISTING.found_in(text) for text in topic.ask)
-    if not existing or search(_ALREADY_MADE if made else r"\balready \w+ed (?:in|out)", parse.text):
+    if not existing or search(patterns.ALREADY_MADE if made else patterns.ALREADY_DONE, parse.text):
         return frozenset()
     return frozenset({Act.REPORT} if wishes(parse) else {Act.REPORT, Act.ASIDE})
 
 
 def _asks_time_elsewhere(parse: Parse, answer: Answer) -> bool:
     """The clock is not that of Tokyo, unless the operator says so."""
-    place = search(r"\btime\b.* in (?:the )?(\w+)", parse.text) if "{time}" in answer.say else None
+    place = search(patterns.TIME_IN_A_PLACE, parse.text) if "{time}" in answer.say else None
     return bool(place and content_words(place[1]) and not search(place[1], " ".join(answer.ask)))
 
 
@@ -117,8 +113,7 @@ def _is_opposite(parse: Parse, topic: Topic) -> bool:
 def _is_for_later(parse: Parse, answer: Answer) -> bool:
     """An answer's action runs at once."""
     said, worded = normalise(parse.text), normalise(" ".join(answer.ask))
-    later = rf"{DEFERRING}|\b(?:in|at) (?:\d|an? (?:hour|minute)|half)|\b(?:later|tomorrow|tonight)"
-    return bool(search(later, said)) and not search(later, worded)
+    return bool(search(patterns.FOR_LATER, said)) and not search(patterns.FOR_LATER, worded)
 
 
 def _is_false_alarm(step: StepContext, parse: Parse, answer: Answer) -> bool:
@@ -132,8 +127,7 @@ def _declines(parse: Parse, topic: Topic) -> bool:
     """As in "I don't want to book"."""
     if any(NEGATING.found_in(wording) for wording in topic.ask):
         return False
-    verbs = "|".join(map(re.escape, ("want", "need", *first_words(topic.ask))))
-    refusal = rf"^\W*(?:\w+,? )?(?:i |we )?(?:don'?t|do not) (?:{verbs})\b"
+    refusal = patterns.DECLINING.format(verbs="|".join(map(re.escape, first_words(topic.ask))))
     return bool(wishes(parse)) and all(search(refusal, clause.text) for clause in wishes(parse))
 
 
@@ -145,7 +139,7 @@ def _weight(given: Given) -> float:
 
 def evidence(step: StepContext, parse: Parse, form: Form) -> float:
     """A wish that is full of a form's values is likely to be asking for that form."""
-    context = step.context(draft=Draft("", form.name))
+    context = step.fresh_context(form)
     understood = meant(parse, context, opening_acts(step, form, parse) - {Act.ASIDE})
     slots = [given.slot for given in understood.given if given.options or given.impossible]
     # Words that the form has no use for speak against it.

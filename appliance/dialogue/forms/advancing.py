@@ -17,7 +17,6 @@ from appliance.dialogue.skills import timers
 from appliance.dialogue.state import Draft, PendingAction, Question, ReadBack
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en.slots.limits import in_range, refusal
-from appliance.language.en.slots.mentions import Context
 from appliance.language.en.slots.understanding import understand
 from appliance.language.en.spoken import listed
 from appliance.language.en.text import Value
@@ -67,10 +66,7 @@ def _ask_blind(step: StepContext) -> None:
         ask_whose(step)
     elif clarifications:
         step.ask(clarifications[0])
-        step.draft = replace(
-            step.draft,
-            clarifications=tuple(q for q in step.draft.clarifications if q != clarifications[0]),
-        )
+        step.draft = step.draft.clear_about(clarifications[0].slot)
     elif slot:
         step.ask(slot_question(step, slot))
 
@@ -188,9 +184,8 @@ def looked_up(step: StepContext, waiting: PendingAction, result: ActionResult) -
         _refuse(step, slot, result)
     else:
         step.say(waiting.template)
-        step.draft = replace(
-            step.draft, looked_up=step.draft.looked_up | {_lookup_arguments(step, slot)}
-        )
+        checked = step.draft.looked_up | {_lookup_arguments(step, slot)}
+        step.draft = replace(step.draft, looked_up=checked)
     return advance(step)
 
 
@@ -198,7 +193,7 @@ def _refuse(step: StepContext, slot: Slot, result: ActionResult) -> None:
     value = in_words(step, slot, step.draft.values[slot.name])
     step.say(result.text or fill(step.wording.unavailable, value=value))
     forget(step, slot)
-    context = Context(step.form, step.knowledge.menus[step.form.name], step.now, asked=slot.name)
+    context = replace(step.fresh_context(step.form), asked=slot.name)
     offers = []
     for offer in result.offers[:20]:
         read = [

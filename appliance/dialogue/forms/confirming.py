@@ -8,16 +8,16 @@ from appliance.dialogue.protocol import ActionResult, Commit, Played, Turn
 from appliance.dialogue.skills.handover import hand_over
 from appliance.dialogue.state import PendingAction, Question
 from appliance.dialogue.step_context import StepContext
-from appliance.language.en.assent import Assent, assent, is_only_assent
-from appliance.language.en.phrases import NEGATING, POSTPONING, RESERVING, WITHDRAWING
-from appliance.language.en.slots.leftovers import foreign_words
+from appliance.language.en import patterns
+from appliance.language.en.assent import VERY_SURE, Assent, assent, is_only_assent
+from appliance.language.en.phrases import NEGATING, POSTPONING, RESERVING
+from appliance.language.en.slots.leftovers import uses_own_words
 from appliance.language.en.slots.understanding import Understanding, understand
 from appliance.language.en.text import search, words
-from appliance.language.parse import COURTESY, Act, Clause
+from appliance.language.parse import Act, Clause, Stance
 from appliance.settings.template import fill
 
 LEAST_CONFIDENCE = 0.3
-_SURELY_CHATTER = 0.8
 
 
 def contains(heard: str, text: str) -> bool:
@@ -50,33 +50,38 @@ def freeze(step: StepContext) -> None:
         step.draft = replace(step.draft, read_back=replace(confirmation, frozen=True))
 
 
-def agrees(step: StepContext, understood: Understanding) -> bool:
+def agrees(step: StepContext) -> bool:
     """A clear yes to the read-back. It may say again what it agrees to, and have chatter beside."""
     question, parse = step.visit.question, step.parse
-    if not question or question.kind != "confirm" or understood.leftovers:
+    if not question or question.kind != "confirm" or _differs(step, step.meant()):
         return False
+    rest = []
+    for clause in parse.clauses:
+        alone = understand(clause.text, step.context())
+        if _differs(step, alone) and clause.wholly(Stance.AGREES, Stance.IDLE) < VERY_SURE:
+            return False
+        if not _restates(step, clause, alone):
+            rest.append(clause)
+    return assent(parse.keeping(rest), step.form.cancels) == "yes"
+
+
+def _differs(step: StepContext, understood: Understanding) -> bool:
+    """Words that only might be a name are left to the stance: "both names are right"."""
     held = step.draft.values
-    same = all(held.get(g.slot.name) in g.options and not g.denied for g in understood.given)
-    if not same or understood.unplaced or understood.several:
-        return False
-    rest = [clause for clause in parse.clauses if not _adds_nothing(step, clause)]
-    return assent(parse.keeping(rest)) == "yes"
+    given = [g for g in understood.given if g.options or g.denied or g.slot.type != "name"]
+    same = all(held.get(g.slot.name) in g.options and not g.denied for g in given)
+    return not same or bool(understood.unplaced or understood.several)
 
 
-def _adds_nothing(step: StepContext, clause: Clause) -> bool:
-    """As the second half of "yes, cancel it" does, in a form that cancels an appointment."""
+def _restates(step: StepContext, clause: Clause, alone: Understanding) -> bool:
+    """As the second half of "yes, a table for four" does."""
     if any(listed.found_in(clause.text) for listed in (RESERVING, POSTPONING, NEGATING)):
         return False
-    if clause.act is Act.CANCEL:
-        return step.form.cancels and not WITHDRAWING.found_in(clause.text)
-    alone = understand(clause.text, step.context())
-    if clause.act is Act.ASIDE:
-        idle = sum(clause.chances[act] for act in (Act.ASIDE, Act.REPORT, Act.YES, *COURTESY))
-        return idle >= _SURELY_CHATTER and not (alone.has_values or alone.named)
-    own = len(foreign_words(alone.rest, step.form)) < len(alone.rest)
-    restates = (alone.has_values or own) and not (alone.leftovers or alone.correcting)
-    cancels = search(r"\bcancel", clause.text) and not step.form.cancels
-    return clause.act is Act.WISH and restates and not cancels
+    if clause.act is not Act.WISH or clause.mostly(Stance.OBJECTS, Stance.DROPS, Stance.KEEPS):
+        return False
+    own = alone.has_values or uses_own_words(alone.rest, step.form)
+    cancels = search(patterns.CANCEL, clause.text) and not step.form.cancels
+    return own and not (alone.leftovers or alone.correcting or cancels or _differs(step, alone))
 
 
 def answer(step: StepContext, turn: Turn, given: Assent | None) -> bool:
@@ -92,7 +97,7 @@ def answer(step: StepContext, turn: Turn, given: Assent | None) -> bool:
         advance(step)
     elif given == "yes" and _is_theirs(step, turn):
         _commit(step)
-    elif "but" in words(turn.text):
+    elif search(patterns.BUT, turn.text):
         freeze(step)
         step.ask(Question("change", step.wording.what_to_change))
     else:

@@ -52,7 +52,7 @@ def not_listed(step: StepContext, slot: Slot) -> str:
 
 
 def clarify(step: StepContext, question: Question) -> None:
-    others = [other for other in step.draft.clarifications if other.slot != question.slot]
+    others = step.draft.clear_about(question.slot).clarifications
     step.draft = replace(step.draft, clarifications=(*others, question), read_back=None)
 
 
@@ -62,9 +62,7 @@ def take(step: StepContext, understood: Understanding) -> None:
         step.say(fill(step.wording.one_at_a_time, label=understood.several.spoken))
         if understood.several.name in before and not understood.correcting:
             return
-    step.draft = replace(
-        step.draft, clarifications=tuple(other for other in step.draft.clarifications if other.slot)
-    )
+    step.draft = step.draft.clear_about("")
     for given in understood.given:
         insists = understood.correcting and len(understood.given) == len(given.options) == 1
         if insists and before.get(given.slot.name) == given.options[0]:
@@ -204,11 +202,7 @@ def _take_digits(step: StepContext, given: Given, correcting: bool) -> None:
 
 
 def store(step: StepContext, slot: Slot, value: Value) -> None:
-    draft = step.draft
-    step.draft = replace(
-        step.draft,
-        clarifications=tuple(other for other in draft.clarifications if other.slot != slot.name),
-    )
+    draft = step.draft = step.draft.clear_about(slot.name)
     if slot.name not in draft.values:
         step.visit = replace(step.visit, interruptions=0)
     elif draft.values[slot.name] == value:

@@ -25,6 +25,7 @@ from appliance.dialogue.protocol import Turn
 from appliance.dialogue.skills.handover import PATIENCE, hand_over
 from appliance.dialogue.state import Draft
 from appliance.dialogue.step_context import StepContext
+from appliance.language.en import patterns
 from appliance.language.en.assent import assent, is_only_assent, leans_yes
 from appliance.language.en.phrases import ALLERGIES, ALTERING, EXCEPTING, FOLLOWING_UP, NEGATING
 from appliance.language.en.slots.leftovers import foreign_words
@@ -40,7 +41,6 @@ from appliance.settings.forms import Form, Slot
 from appliance.settings.template import fill
 
 LONGEST_TEXT = 300
-_OPEN_QUESTION = r"^\W*(?:\w+,? )?(?:wh(?:at|en|ere|ich|o|y)|how)\b"
 
 
 def take_up(step: StepContext, topics: list[Topic], whole: str) -> None:
@@ -87,8 +87,8 @@ def take_turn(step: StepContext, turn: Turn) -> bool:
     parse = step.parse
     if _picks_option(step):
         return True
-    understood = meant(parse, step.context())
-    if confirming.agrees(step, understood):
+    understood = step.meant()
+    if confirming.agrees(step):
         return confirming.answer(step, turn, "yes")
     if not understood.has_values and steering.steers(step):
         return True
@@ -100,8 +100,9 @@ def take_turn(step: StepContext, turn: Turn) -> bool:
         if topics and step.form not in topics:
             take_up(step, topics, whole)
             return True
-        describing = step.asked_slot and step.asked_slot.type == "text"
-        asks = search(_OPEN_QUESTION, parse.text) if describing else parse.has(*ASKING, Act.PERSON)
+        asks = parse.has(*ASKING, Act.PERSON)
+        if step.asked_slot and step.asked_slot.type == "text":
+            asks = bool(search(patterns.OPEN_QUESTION, parse.text))
         if asks and not understood.has_values:
             return tell_choices(step)
     misses = step.visit.misses
@@ -113,8 +114,16 @@ def take_turn(step: StepContext, turn: Turn) -> bool:
     elif not steering.replies(step, turn, understood):
         _miss(step, understood)
     if step.visit.misses > misses and step.visit.misses >= PATIENCE:
-        hand_over(step, "not understood")
+        _give_way(step)
     return True
+
+
+def _give_way(step: StepContext) -> None:
+    """Nobody is held at a question that they cannot or will not answer."""
+    slot = step.asked_slot
+    if not hand_over(step, "not understood") and slot and slot.required:
+        step.sentences = [fill(step.wording.needed, label=slot.spoken)]
+        steering.ask_to_cancel(step, slot)
 
 
 def _picks_option(step: StepContext) -> bool:
@@ -221,7 +230,7 @@ def _answers_flag(step: StepContext, slot: Slot, understood: Understanding) -> b
             return True
     if _gives(understood, slot):
         return False
-    refused = assent(parse) == "no" or (parse.only(Act.SKIP) and search(r"\bno", parse.text))
+    refused = assent(parse) == "no" or (parse.only(Act.SKIP) and search(patterns.NONE, parse.text))
     if refused and not (understood.leftovers or wishes(parse) or EXCEPTING.found_in(parse.text)):
         store(step, slot, False)
         return True
@@ -239,9 +248,8 @@ def keep_leftovers(step: StepContext, understood: Understanding) -> None:
     if left and secret_slots(step.settings):
         left = [step.wording.some_of_that]  # words that were not understood may be a secret
     if left and not step.secret_spoken:
-        step.draft = replace(
-            step.draft, untaken=tuple(dict.fromkeys((*step.draft.untaken, *left))), read_back=None
-        )
+        untaken = tuple(dict.fromkeys((*step.draft.untaken, *left)))
+        step.draft = replace(step.draft, untaken=untaken, read_back=None)
 
 
 def _reopens(step: StepContext, understood: Understanding) -> bool:
@@ -252,12 +260,12 @@ def _reopens(step: StepContext, understood: Understanding) -> bool:
     if not slots or not (understood.correcting or expected):
         return False
     for slot in slots:
-        removal = r"\b(?:no|without|remove|drop) (?:the )?" + names_of(slot)
-        if not slot.required and search(removal, text):
+        misspelled = slot.name in step.draft.values and not search(patterns.CHANGE, text)
+        if not slot.required and search(patterns.REMOVING + names_of(slot), text):
             forget(step, slot)
             step.draft = replace(step.draft, skipped=step.draft.skipped | {slot.name})
             step.say(fill(step.wording.removed, label=slot.spoken))
-        elif slot.type == "name" and slot.name in step.draft.values and not search("change", text):
+        elif slot.type == "name" and misspelled:
             clarify(step, spelling_question(step, slot))
         else:
             clarify(step, slot_question(step, slot))
@@ -279,7 +287,9 @@ def _miss(step: StepContext, understood: Understanding) -> None:
     missed = bool(correcting and step.draft.values) and not mere
     step.routed = replace(step.routed, route="not understood", correction_missed=missed)
     menu = step.knowledge.menus[step.form.name].get(slot.name) if slot else None
-    if slot and menu and understood.leftovers:
+    if slot and slot.required and step.parse.does(Act.SKIP):
+        step.say(fill(step.wording.needed, label=slot.spoken))
+    elif slot and menu and understood.leftovers:
         step.say(not_listed(step, slot))
     elif understood.leftovers and not step.secret_spoken and (not slot or slot.type == "yes/no"):
         keep_leftovers(step, understood)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from appliance.dialogue.forms.advancing import resume
-from appliance.dialogue.state import Draft
 from appliance.dialogue.step_context import StepContext
+from appliance.language.en import patterns
 from appliance.language.en.phrases import OFFERING
 from appliance.language.en.slots.understanding import understand
 from appliance.language.en.spoken import listed
@@ -34,7 +34,7 @@ def tell_choices(step: StepContext) -> bool:
 
 def _slot_in(step: StepContext, form: Form, asked: Parse) -> Slot | None:
     """The one whose choices the question is about."""
-    context = step.context(draft=Draft("", form.name))
+    context = step.fresh_context(form)
     understood = understand(asked.text, context)
     given = [given.slot for given in understood.given]
     others = [word for word in understood.rest if word not in OFFERING]
@@ -43,12 +43,13 @@ def _slot_in(step: StepContext, form: Form, asked: Parse) -> Slot | None:
         return next((given.slot for given in kind.given), None)
     if asked.has(Act.AVAILABILITY) and given:
         return next((slot for slot in given if slot.required), given[0])
-    browsing = search(r"\b(?:what|which)\b(?!'s in| is in)", asked.text)
+    browsing = search(patterns.BROWSING, asked.text)
+    having = search(patterns.HAVING, asked.text)
     if others or not (browsing or asked.has(Act.AVAILABILITY)):
         return None
     if understood.named or given:
-        offering = understood.named or OFFERING.found_in(asked.text) or "have" in asked.text
+        offering = understood.named or OFFERING.found_in(asked.text) or having
         return (*understood.named, *given)[0] if offering else None
-    if not (understood.rest or "have" in asked.text):
+    if not (understood.rest or having):
         return None
     return step.asked_slot if step.visit.drafts else next(iter(form.slots), None)

@@ -4,15 +4,12 @@ import re
 from dataclasses import replace
 
 from appliance.dialogue.step_context import StepContext
+from appliance.language.en import patterns
 from appliance.language.en.phrases import HAVING_AN_ALLERGY, UNSPECIFIC
-from appliance.language.en.text import content_words, words
+from appliance.language.en.text import content_words, search, words
 from appliance.language.parse import ASKING, Act, Clause, Parse
 
 MOST, LONGEST = 10, 200
-_ADDS = (
-    r"(?i)\W*(?:(?:oh|sorry|no)\W+)?(?:and|or|to|also|plus|i meant?)\b"
-    r"(?!.*\b(?:an?|the|with|without|no|make|some|for|at|on|please|it|i'?d|name)\b)"
-)
 _LONGEST_ADDITION = 7
 
 
@@ -36,7 +33,7 @@ def _adds(clause: Clause) -> bool:
 
 
 def _is_addition(text: str) -> bool:
-    return bool(re.match(_ADDS, text)) and len(words(text)) <= _LONGEST_ADDITION
+    return bool(search(patterns.ADDS_TO_A_LIST, text)) and len(words(text)) <= _LONGEST_ADDITION
 
 
 def note_restrictions(step: StepContext, parse: Parse) -> None:
@@ -46,7 +43,7 @@ def note_restrictions(step: StepContext, parse: Parse) -> None:
         asks_with_one = clause.act in ASKING and HAVING_AN_ALLERGY.found_in(clause.text)
         if clause.act is Act.RESTRICTION or (asks_with_one and step.visit.drafts):
             # "It's for an allergy" says nothing without the words before it.
-            pronoun = re.match(r"(?i)(?:\w+ )?(?:it|its|that|thats|which)\b", clause.text)
+            pronoun = search(patterns.REFERS_BACK, clause.text)
             refers = pronoun or UNSPECIFIC.make_up(" ".join(content_words(clause.text)))
             keep(step, (before if refers else "") + clause.text)
 
@@ -55,9 +52,9 @@ def keep(step: StepContext, said: str) -> None:
     if not any(map(step.settings.binding, step.settings.forms)) or step.secret_spoken:
         return
     text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", said).split())[:LONGEST]
-    text = re.sub(r"(?i)^(?:(?:and|but|because|so|also|oh),? )+", "", text).strip(" ,.;!?")
+    text = re.sub(patterns.JOINING, "", text, flags=re.IGNORECASE).strip(" ,.;!?")
     if text.lower() not in " ".join(step.visit.restrictions).lower():
-        drafts = tuple(draft.unread() for draft in step.visit.drafts)
+        drafts = tuple(replace(draft, read_back=None) for draft in step.visit.drafts)
         kept = (*step.visit.restrictions, text)[-MOST:]
         step.visit = replace(
             step.visit, restrictions=kept, restrictions_dropped=False, drafts=drafts

@@ -1,10 +1,10 @@
 """Tells which words may give away a secret slot's value."""
 
 import re
+from dataclasses import replace
 
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en.slots.limits import spoken_end
-from appliance.language.en.slots.mentions import Context
 from appliance.language.en.slots.understanding import understand
 from appliance.language.en.text import normalise, search
 from appliance.language.en.values.digits import as_dictation, find_digits
@@ -31,8 +31,7 @@ def may_hold_secret(step: StepContext, said: str) -> bool:
         if is_open and (figures or (question and question.slot in secrets)):
             return True
         recent = step.draft.recent if is_open else ()
-        context = Context(form, step.knowledge.menus[form.name], step.now, recent=recent)
-        understood = understand(said, context)
+        understood = understand(said, replace(step.fresh_context(form), recent=recent))
         slots = [given.slot for given in understood.given]
         if any(s.secret for s in (*slots, *(s for _, some in understood.unplaced for s in some))):
             return True

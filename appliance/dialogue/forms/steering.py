@@ -9,11 +9,13 @@ from appliance.dialogue.protocol import Turn
 from appliance.dialogue.skills.handover import hand_over
 from appliance.dialogue.state import Draft, Question
 from appliance.dialogue.step_context import StepContext
+from appliance.language.en import patterns
 from appliance.language.en.assent import assent, leans_yes
 from appliance.language.en.phrases import WITHDRAWING
 from appliance.language.en.slots.understanding import Understanding
 from appliance.language.en.text import search
 from appliance.language.parse import ASKING, Act
+from appliance.settings.forms import Slot
 from appliance.settings.template import fill
 
 
@@ -33,7 +35,7 @@ def steers(step: StepContext) -> bool:
         confirming.freeze(step)
         unclear = asked_to_cancel or (step.draft.read_back and assent(parse) == "doubtful")
         if not (unclear and hand_over(step, "unclear whether it was called off")):
-            _ask_to_cancel(step)
+            ask_to_cancel(step)
     elif parse.does(Act.WAIT) and not parse.has(Act.GO_ON, Act.DISPUTE, Act.RESTRICTION):
         confirming.freeze(step)
         step.visit = replace(step.visit, patient=True)
@@ -50,10 +52,8 @@ def _start_over(step: StepContext) -> None:
     name = step.form.name
     step.close("cancelled")
     step.say(step.wording.starting_over)
-    if step.visit.lapsed:
-        step.visit = replace(
-            step.visit, restrictions=(), restrictions_dropped=bool(step.visit.restrictions)
-        )
+    if step.visit.lapsed and step.visit.restrictions:
+        step.visit = replace(step.visit, restrictions=(), restrictions_dropped=True)
     step.visit = replace(step.visit, drafts=(*step.visit.drafts, Draft(step.new_id(), name)))
     advance(step)
 
@@ -62,22 +62,24 @@ def _calls_off(step: StepContext) -> bool:
     """In a form that cancels something, "cancel it" asks for the form, and does not call it off."""
     parse = step.parse
     if step.form.cancels:
-        speaks_of_it = parse.has(Act.CANCEL) or search(r"\b(?:cancel|keep)", parse.text)
+        speaks_of_it = parse.has(Act.CANCEL) or search(patterns.CANCEL_OR_KEEP, parse.text)
         return bool(speaks_of_it) and WITHDRAWING.found_in(parse.text) and not parse.has(*ASKING)
     return parse.does(Act.CANCEL) and parse.sure_of(Act.CANCEL) and not parse.has(Act.UNSURE)
 
 
 def _may_call_off(step: StepContext) -> bool:
     parse, slot = step.parse, step.asked_slot
-    if step.form.cancels or search(r"\b(?:don'?t|not) cancel", parse.text):
+    if step.form.cancels or search(patterns.NOT_CANCELLING, parse.text):
         return False
-    in_a_wish = any(search(r"\bcancel\b", c.text) for c in parse.of(Act.WISH, Act.UNSURE))
+    in_a_wish = any(search(patterns.CANCEL, c.text) for c in parse.of(Act.WISH, Act.UNSURE))
     return parse.has(Act.CANCEL) or (in_a_wish and not (slot and slot.type == "text"))
 
 
-def _ask_to_cancel(step: StepContext) -> None:
+def ask_to_cancel(step: StepContext, wanted: Slot | None = None) -> None:
+    """The `wanted` slot may still be given in reply, unless a yes or a no would pass for it."""
     template = step.wording.leave_it if step.form.cancels else step.wording.cancel_it
-    step.ask(Question("cancel", fill(template, form=step.form.name)))
+    slot = wanted.name if wanted and wanted.type != "yes/no" else ""
+    step.ask(Question("cancel", fill(template, form=step.form.name), slot))
 
 
 def replies(step: StepContext, turn: Turn, understood: Understanding) -> bool:
@@ -95,7 +97,7 @@ def replies(step: StepContext, turn: Turn, understood: Understanding) -> bool:
         step.draft = replace(step.draft, untaken=() if answer == "yes" else step.draft.untaken)
         advance(step)
     elif kind == "go back" and answer == "no":
-        _ask_to_cancel(step)
+        ask_to_cancel(step)
     elif kind in ("go back", "cancel", "change") and (answer or nothing):
         if kind == "change" and not (leans_yes(parse) or nothing):
             return False

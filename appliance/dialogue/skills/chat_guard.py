@@ -3,17 +3,15 @@
 from datetime import date
 
 from appliance.dialogue.step_context import StepContext
+from appliance.language.en import patterns
+from appliance.language.en.phrases import OF_THE_CLOCK
 from appliance.language.en.spoken import spoken_date, spoken_time
-from appliance.language.en.text import blank, content_words, normalise, search
+from appliance.language.en.text import blank_all, content_words, normalise, search
 from appliance.language.en.values.dates import find_dates
 from appliance.language.en.values.sums import find_sum
 from appliance.language.parse import Scope
 from appliance.settings import Settings
 from appliance.settings.template import fill
-
-_OF_THE_CLOCK = frozenset(
-    {"date", "day", "time", "week", "tell", "today's", "today", "current", "s"}
-)
 
 
 def fixed_reply(step: StepContext) -> str:
@@ -38,14 +36,13 @@ def _from_the_clock(step: StepContext, text: str) -> str:
     """Only a plain question: any further word may change it, as in "the time in Tokyo"."""
     today = step.now.date()
     days = list(find_dates(text, today))
-    for found in days:
-        text = blank(text, found.start, found.end)
+    text = blank_all(text, days)
     options = [option for found in days for option in found.options]
-    if not _OF_THE_CLOCK.issuperset(w.strip("'") for w in content_words(text)):
+    if not all(word.strip("'") in OF_THE_CLOCK for word in content_words(text)):
         return ""
-    if search(r"\btime\b", text):
+    if search(patterns.THE_TIME, text):
         return "" if days else fill(step.wording.it_is, value=spoken_time(f"{step.now:%H:%M}"))
-    if not search(r"\b(?:date|day)\b", text) or len(options) != len(days) or len(days) > 1:
+    if not search(patterns.THE_DATE, text) or len(options) != len(days) or len(days) > 1:
         return ""
     day = date.fromisoformat(str(options[0])) if options else today
     return fill(step.wording.it_is, value=spoken_date(day, today))

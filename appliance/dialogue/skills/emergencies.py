@@ -6,9 +6,9 @@ from appliance.dialogue.answers import answering
 from appliance.dialogue.forms import confirming
 from appliance.dialogue.protocol import Run
 from appliance.dialogue.step_context import StepContext
+from appliance.language.en import patterns
 from appliance.language.en.assent import is_leaving, is_only_assent
-from appliance.language.en.slots.meant import meant
-from appliance.language.en.text import words
+from appliance.language.en.text import search
 from appliance.language.parse import Act
 from appliance.settings.agent import Answer
 
@@ -52,9 +52,9 @@ def _is_business(step: StepContext) -> bool:
     parse = step.parse
     if parse.does(Act.GO_ON, Act.CANCEL, Act.START_OVER, Act.DISPUTE, Act.GREETING):
         return True
-    if parse.has(Act.NO) and "emergency" in words(parse.text):
+    if parse.has(Act.NO) and search(patterns.EMERGENCY, parse.text):
         return True
-    if step.visit.drafts and (understood := meant(parse, step.context())).given:
+    if step.visit.drafts and (understood := step.meant()).given:
         return not understood.leftovers
     return bool(answering.find(step, parse)[0])
 

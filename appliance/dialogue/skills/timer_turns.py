@@ -6,6 +6,7 @@ from dataclasses import replace
 from appliance.dialogue.protocol import Timer
 from appliance.dialogue.skills import timers
 from appliance.dialogue.step_context import StepContext
+from appliance.language.en import patterns
 from appliance.language.en.phrases import (
     BRIEFLY,
     CANCELLING,
@@ -13,6 +14,7 @@ from appliance.language.en.phrases import (
     NEGATING,
     PAUSING,
     REQUESTING,
+    RETIMING,
     SPARING,
     TIMER,
 )
@@ -20,7 +22,7 @@ from appliance.language.en.slots.meant import wishes
 from appliance.language.en.slots.mentions import CORRECTING
 from appliance.language.en.text import (
     FUNCTION_WORDS,
-    blank,
+    blank_all,
     content_words,
     first_words,
     normalise,
@@ -34,16 +36,13 @@ from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
 from appliance.settings.template import fill
 
-_LATER = r"\btimer,? (?:when|once|after|if|in \d|in an? )"
-_KEEPING = r"\b(?:don'?t|do not|never) (?!need|want|mind|let)"
-
 
 def is_meant(step: StepContext, operation: str, topic: Form | Answer, parse: Parse) -> bool:
     """Timers are worked with no read-back, so the wish must say in so many words what it wants."""
     wished = normalise(parse.keeping([*wishes(parse), *parse.of(Act.CANCEL)]).text)
     verbs = first_words(topic.ask) - FUNCTION_WORDS
-    cancels = CANCELLING.found_in(wished) and not search(r"\b(?:go(?:es)?|set \w+) off\b", wished)
-    if _pauses(wished) or search(_KEEPING, wished):
+    cancels = CANCELLING.found_in(wished) and not search(patterns.RINGING, wished)
+    if _pauses(wished) or search(patterns.LEAVING_ALONE, wished):
         return False
     if operation == "cancel":
         known = {*words(" ".join((*topic.ask, *(t.name for t in step.state.timers))))}
@@ -55,7 +54,7 @@ def is_meant(step: StepContext, operation: str, topic: Form | Answer, parse: Par
 
 def _spares_one(wished: str) -> bool:
     """In "cancel all but the pasta timer", the one that is named is to be kept."""
-    return SPARING.found_in(re.sub(r"(?i)^\W*but\b", "", wished))
+    return SPARING.found_in(re.sub(patterns.JOINING, "", wished, flags=re.IGNORECASE))
 
 
 def _names_nothing_else(wished: str) -> bool:
@@ -65,7 +64,7 @@ def _names_nothing_else(wished: str) -> bool:
 
 def _pauses(wished: str) -> bool:
     """Or asks for something else that a timer cannot do: to stop for a while, or later."""
-    qualified = BRIEFLY.found_in(wished) or search(_LATER, wished)
+    qualified = BRIEFLY.found_in(wished) or search(patterns.TIMER_FOR_LATER, wished)
     return PAUSING.found_in(wished) or bool(CANCELLING.found_in(wished) and qualified)
 
 
@@ -101,39 +100,36 @@ def _about_running(step: StepContext, text: str, latest: Timer | None) -> str:
     wished = normalise(parse.keeping(wishes(parse)).text)
     change = find_change(wished)
     spoken_of = TIMER.found_in(text) or (_pauses(wished) and _names_nothing_else(wished))
-    if not running and not wished and search(r"\b(?:the|my|any) (?:\w+ )?timer", text):
+    if not running and not wished and search(patterns.SOME_TIMER, text):
         return fill(step.wording.no_timer) if parse.has(*ASKING) else ""
     if not running or not (spoken_of or named or (change and not change.other_words)):
         return ""
     lengths = {length.options[0] for length in find_durations(text) if length.options}
     meant = named or [timer for timer in running if timer.seconds in lengths and not change]
     meant = meant or [t for t in running if change and change.of == t.seconds]
-    keeps = search(_KEEPING, wished)
+    keeps = search(patterns.LEAVING_ALONE, wished)
     if not wished or (keeps and not change):  # "don't cancel it"
-        asks = parse.has(*ASKING) and (spoken_of or search(r"\b(?:long|left)\b", text))
-        told = (timers.time_left(step, timer) for timer in meant or running)
-        return " ".join(told) if asks or keeps else ""
+        asks = parse.has(*ASKING) and (spoken_of or search(patterns.TIME_LEFT, text))
+        return timers.time_left(step, *meant or running) if asks or keeps else ""
     if _pauses(wished):
         return step.wording.timer_fixed
     if not change and CANCELLING.found_in(wished) and _spares_one(wished):
         step.visit = replace(step.visit, choosing_timer=True)
-        told = (timers.time_left(step, timer) for timer in running)
-        return " ".join((*told, step.wording.which_timer))
+        return f"{timers.time_left(step, *running)} {step.wording.which_timer}"
     if not change:
         return ""
     if not meant and not change.other_words:
         meant = [latest] if latest in running and latest else list(running)
     if len(meant) != 1:
-        told = (timers.time_left(step, timer) for timer in running)
-        return " ".join((*told, step.wording.name_timer))
+        return f"{timers.time_left(step, *running)} {step.wording.name_timer}"
     return timers.retime(step, meant[0], change)
 
 
 def _chosen(step: StepContext, text: str) -> list[Timer]:
-    said = {word.removesuffix("s") for word in content_words(text)} - {"cancel", "stop", "timer"}
+    said = {word.removesuffix("s") for word in content_words(text)} - {*CANCELLING.all, *TIMER.all}
     if NEGATING.found_in(text):
         return []
-    if said <= {"both"} and EVERYTHING.found_in(text):
+    if said <= {*EVERYTHING.all} and EVERYTHING.found_in(text):
         return list(step.state.timers)
     meant = []
     for timer in step.state.timers:
@@ -147,13 +143,12 @@ def _corrected(timer: Timer, text: str) -> int:
     """The new length, or 0. A bare number keeps the unit."""
     if not search(CORRECTING, text):
         return 0
-    lengths = [f for f in find_durations(text) if not search(r"\bnot $", text[: f.start])]
-    rest = text
-    for length in find_durations(text):
-        rest = blank(rest, length.start, length.end)
-    others = [word for word in content_words(rest) if word not in ("change", "timer")]
+    lengths = [f for f in find_durations(text) if not search(patterns.ENDS_IN_NOT, text[: f.start])]
+    rest = blank_all(text, find_durations(text))
+    others = [word for word in content_words(rest) if word not in (*RETIMING.all, *TIMER.all)]
     if len(lengths) == 1 and len(lengths[0].options) == 1 and not others:
         return int(lengths[0].options[0])
-    if not lengths and len(others) == 1 and others[0].isdecimal() and not search("not", rest):
+    bare = not lengths and len(others) == 1 and others[0].isdecimal()
+    if bare and not search(patterns.NOT, rest):
         return int(others[0]) * next(u for u in (3600, 60, 1) if timer.seconds % u == 0)
     return 0

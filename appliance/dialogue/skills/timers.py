@@ -6,13 +6,9 @@ from rapidfuzz import fuzz
 
 from appliance.dialogue.protocol import Timer
 from appliance.dialogue.step_context import StepContext
-from appliance.language.en.phrases import (
-    EVERYTHING,
-)
+from appliance.language.en.phrases import EVERYTHING
 from appliance.language.en.spoken import spoken_duration
-from appliance.language.en.text import (
-    Values,
-)
+from appliance.language.en.text import Values
 from appliance.language.en.values.timer_changes import TimerChange
 from appliance.settings.template import fill
 
@@ -30,10 +26,10 @@ def operate(step: StepContext, operation: str, values: Values) -> str:
     if not meant:
         return fill(step.wording.no_timer, name="" if everything else name)
     if operation == "list":
-        return " ".join(time_left(step, timer) for timer in meant)
+        return time_left(step, *meant)
     if len({label_of(timer, step) for timer in meant}) > 1 and not everything:
         step.visit = replace(step.visit, choosing_timer=True)
-        return " ".join([*(time_left(step, timer) for timer in meant), step.wording.which_timer])
+        return f"{time_left(step, *meant)} {step.wording.which_timer}"
     return cancel(step, meant)
 
 
@@ -74,11 +70,10 @@ def label_of(timer: Timer, step: StepContext) -> str:
     return timer.name or (by_length if len(step.state.timers) > 1 else "")
 
 
-def time_left(step: StepContext, timer: Timer) -> str:
-    seconds = max(0, round(timer.due - step.now.timestamp()))
-    return fill(
-        step.wording.timer_left, name=label_of(timer, step), duration=spoken_duration(seconds)
-    )
+def time_left(step: StepContext, *timers: Timer) -> str:
+    now, said = step.now.timestamp(), step.wording.timer_left
+    left = ((label_of(t, step), spoken_duration(max(0, round(t.due - now)))) for t in timers)
+    return " ".join(fill(said, name=name, duration=duration) for name, duration in left)
 
 
 def keep(step: StepContext, timers: list[Timer]) -> None:

@@ -10,8 +10,6 @@ from appliance.language.en.parser import TAGGER_FILE, Floats, Tags
 class ActTagger:
     def __init__(self, encoder: SentenceEncoder) -> None:
         self._encoder, self._session = encoder, open_session(TAGGER_FILE)
-        described = self._session.get_modelmeta().custom_metadata_map
-        self.agreeing_words = frozenset(described["agreeing_words"].split())
 
     def tag(self, words: Sequence[str], marks: Floats) -> Tags:
         inputs = {"words": self._encoder.encode_words(words)[None], "marks": marks[None]}

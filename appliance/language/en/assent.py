@@ -2,35 +2,44 @@
 
 from typing import Literal
 
-from appliance.language.en.phrases import ACKNOWLEDGING, HESITATING, POSTPONING, RESERVING
+from appliance.language.en import phrases
 from appliance.language.en.text import search, words
-from appliance.language.parse import COURTESY, Act, Clause, Parse
+from appliance.language.parse import Act, Clause, Parse, Stance
 
 Assent = Literal["yes", "no", "doubtful"]
 
-_SURE = 0.85
-_BESIDE_A_YES = (Act.YES, Act.FINISHED, Act.GOODBYE, Act.GO_ON, *COURTESY)
+LIKELY, SURE, VERY_SURE = 0.4, 0.6, 0.95
 _ANSWERS = (Act.YES, Act.NO, Act.UNSURE, Act.DISPUTE)
 
 
-def assent(parse: Parse) -> Assent | None:
-    """A yes is clear only when every word of the turn agrees or is a courtesy."""
-    answers = parse.of(*_ANSWERS)
+def assent(parse: Parse, cancelling: bool = False) -> Assent | None:
+    """A yes is clear only when every word of the turn agrees or has no bearing.
+
+    What is agreed to may be a cancellation, for which "yes, scrap it" is a yes and "keep it" none.
+    """
+    answers = [c for c in parse.clauses if c.act in _ANSWERS or c.mostly(Stance.AGREES)]
     if not answers:
         return None
     if answers[0].act in (Act.NO, Act.DISPUTE) and not parse.has(Act.UNSURE):
         return "no"
-    hesitates = HESITATING.open(parse.text) and len(words(parse.text)) < 3
+    hesitates = phrases.HESITATING.open(parse.text) and len(words(parse.text)) < 3
     contradicts = search(r"^\W*no\W+(?:that|it)", parse.text)
     doubts = hesitates or contradicts or _is_queried(answers[-1])
-    return "yes" if all(map(_agrees, parse.clauses)) and not doubts else "doubtful"
+    # Beside a remark, "okay" may only lead into it: "okay, I've left my wallet in the car".
+    empty = phrases.LEADING_IN if parse.has(Act.ASIDE, Act.REPORT) else phrases.HUMMING
+    said = [clause for clause in parse.clauses if not empty.make_up(clause.text)]
+    agreed = any(clause in answers for clause in said) and not doubts
+    return "yes" if agreed and all(_lets_stand(c, cancelling) for c in said) else "doubtful"
 
 
-def _agrees(clause: Clause) -> bool:
-    sure = sum(clause.chances[act] for act in _BESIDE_A_YES) >= _SURE
-    polite = clause.act in (Act.THANKS, Act.GOODBYE)
-    plain = clause.familiar and not POSTPONING.found_in(clause.text)
-    return sure and (plain or polite) and not RESERVING.open(clause.text)
+def _lets_stand(clause: Clause, cancelling: bool) -> bool:
+    withdraws = cancelling and phrases.WITHDRAWING.found_in(clause.text)
+    if withdraws or clause.act in (Act.UNSURE, Act.DISPUTE):
+        return False
+    sure = clause.wholly(Stance.AGREES, Stance.IDLE, Stance.DROPS if cancelling else Stance.KEEPS)
+    wary = phrases.POSTPONING.found_in(clause.text) or phrases.RESERVING.open(clause.text)
+    chatter = clause.act is Act.ASIDE and clause.mostly(Stance.IDLE)
+    return sure >= (VERY_SURE if wary else LIKELY if chatter else SURE)
 
 
 def _is_queried(clause: Clause) -> bool:
@@ -41,23 +50,20 @@ def _is_queried(clause: Clause) -> bool:
 def leans_yes(parse: Parse) -> bool:
     """Enough of a yes for a question that commits nothing."""
     hummed = parse.only(Act.UNSURE) and search(r"^\W*(?:uh.huh|mm+.?hm+|mhm)\W*$", parse.text)
-    reserved = any(
-        search(r"\bbut\b", c.text) for c in parse.clauses if c.act is not Act.RESTRICTION
-    )
+    reserved = any("but" in words(c.text) for c in parse.clauses if c.act is not Act.RESTRICTION)
     refused = parse.has(Act.NO, Act.UNSURE, Act.DISPUTE) or reserved
     return bool(hummed) or (parse.has(Act.YES) and not refused)
 
 
 def is_only_assent(parse: Parse) -> bool:
     """A yes, a no or an "I see", with nothing to act on."""
-    return parse.only(Act.YES, Act.NO, Act.REACTION) or (
-        leans_yes(parse) and not parse.has(Act.YES)
-    )
+    hummed = leans_yes(parse) and not parse.has(Act.YES)
+    return hummed or parse.only(Act.YES, Act.NO, Act.REACTION)
 
 
 def is_leaving(parse: Parse) -> bool:
     """ "Okay, bye" only leaves, where "yes, bye" agrees first."""
-    agrees = any(not ACKNOWLEDGING.make_up(clause.text) for clause in parse.of(Act.YES))
+    agrees = any(not phrases.ACKNOWLEDGING.make_up(clause.text) for clause in parse.of(Act.YES))
     return parse.does(Act.GOODBYE) and not agrees
 
 

@@ -2,25 +2,18 @@
 
 import re
 
+from appliance.language.en.text import normalise
+from appliance.language.en.values.digits import find_digits
+
 TELEPHONE_DIGITS = 10
 
 DIGIT_WORD = re.compile(r"zero|oh?|nought|one|two|three|four|five|six|seven|eight|nine")
-PAIR_WORD = re.compile(r"ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six|seven|eigh|nine)ty")
 YEAR_OR_ROUND = re.compile(r"((\d\d?,? )?(19|20)\d\d|\d+,000|\d00)\W*")
 SPELLING = re.compile(r"(\b[A-Z]\b[-., ]*){3}$")
 
 
 def count_digits(text: str) -> int:
-    count, previous = 0, ""
-    said = re.sub(r"^\W*oh\b(?!\W*(\d|(" + DIGIT_WORD.pattern + r")\b))", "", text.lower())
-    for word in re.findall(r"[a-z']+|\d", said):
-        if word.isdigit() or DIGIT_WORD.fullmatch(word):
-            ends_pair = previous.endswith("ty") and PAIR_WORD.fullmatch(previous)
-            count += 0 if ends_pair else {"double": 2, "triple": 3}.get(previous, 1)
-        elif PAIR_WORD.fullmatch(word) or word == "hundred":
-            count += 2
-        previous = word
-    return count
+    return sum(len(str(found.options[0])) for found in find_digits(normalise(text)))
 
 
 def ends_in_part_of_number(text: str) -> bool:

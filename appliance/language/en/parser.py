@@ -11,25 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from appliance.language.en.phrases import ALARMING, PEOPLE, RESTRICTING
-from appliance.language.en.text import LONGEST_TURN, search
-from appliance.language.parse import Act, Clause, Parse, Scope
+from appliance.language.en.text import LONGEST_TURN
+from appliance.language.parse import Act, Clause, Parse, Scope, Stance
 
 Floats = NDArray[np.float32]
 
 TAGGER_FILE = Path(__file__).with_name("tagger.onnx")  # made by scripts/train/tagger
 
 _WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
+_MARKS = (",;\u2013\u2014", ".!", "?", "!")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)
 # To miss an emergency costs far more than to suspect one.
 _LEAST_EMERGENCY, _LEAST_WITH_ALARMING_WORDS = 0.3, 0.18
-# The tagger may take 999 for a telephone number, and "hang myself" for "hang on".
-_PLAINLY_URGENT = (
-    r"\b(?:dial|call|ring|phone) (?:9 ?1 ?1|9 ?9 ?9|1 ?1 ?2|nine one one|nine nine nine|"
-    r"one one two|triple (?:zero|nine))(?: (?:please|now|quick\w*|for \w+))*$|"
-    r"\b(?:step|jump|walk|myself)\w* (?:out )?(?:in front of|under) (?:an?|the next) "
-    r"(?:train|bus|car)|"
-    r"\b(?:going to|gonna|want to|wanna|about to|i'll|i will) (?:hang|kill|drown|poison) myself"
-)
 # In a trade that the tagger has not met, "I need a full service" may sound like one of these.
 _ONLY_WITH = ((Act.PERSON, PEOPLE, Act.WISH), (Act.RESTRICTION, RESTRICTING, Act.REPORT))
 # A clause's words all lean the same way, so their scores add up to more than they are worth.
@@ -41,18 +34,17 @@ class Tags(NamedTuple):
 
     acts: Floats  # log probabilities
     scopes: Floats  # likewise
+    stances: Floats  # likewise
     starts: Floats  # log-odds that a clause begins here
 
 
 class Tagger(Protocol):
-    agreeing_words: frozenset[str]
-
     def tag(self, words: Sequence[str], marks: Floats) -> Tags: ...
 
 
 class Tokens(NamedTuple):
     words: list[str]
-    marks: Floats  # for each word: a comma, a full stop or a question mark after it; a capital
+    marks: Floats  # for each word: each kind of `_MARKS` after it, and whether it has a capital
     starts: list[int]
 
 
@@ -60,11 +52,11 @@ def tokenise(text: str) -> Tokens:
     """The marks are kept apart from the words, since a transcript's cannot be relied on."""
     found = list(_WORD.finditer(text))
     starts = [word.start() for word in found]
-    marks = np.zeros((len(found), 4), np.float32)
+    marks = np.zeros((len(found), len(_MARKS) + 1), np.float32)
     for index, (word, end) in enumerate(zip(found, [*starts[1:], len(text)], strict=False)):
         gap = text[word.end() : end]
-        marks[index, :3] = [bool(set(gap) & set(kind)) for kind in (",;\u2013\u2014", ".!", "?")]
-        marks[index, 3] = index > 0 and word[0].istitle() and not marks[index - 1, 1:3].any()
+        marks[index, :-1] = [bool(set(gap) & set(kind)) for kind in _MARKS]
+        marks[index, -1] = index > 0 and word[0].istitle() and not marks[index - 1, 1:-1].any()
     return Tokens([word[0].lower().replace("\u2019", "'") for word in found], marks, starts)
 
 
@@ -84,25 +76,24 @@ class Parser:
         tags = self._tagger.tag(tokens.words, tokens.marks)
         edges = [0, *tokens.starts[1:], len(text)]
         clauses = (
-            self._clause(text[edges[first] : edges[end]], tokens.words, tags, slice(first, end))
+            self._clause(text[edges[first] : edges[end]], tags, slice(first, end))
             for first, end in pairwise([*_clause_starts(tags), len(tokens.words)])
         )
         return Parse(text, tuple(clauses))
 
-    def _clause(self, text: str, words: list[str], tags: Tags, span: slice) -> Clause:
+    def _clause(self, text: str, tags: Tags, span: slice) -> Clause:
         chances = dict(zip(_ACTS, np.exp(tags.acts[span]).mean(axis=0).tolist(), strict=True))
         for act, telling, otherwise in _ONLY_WITH:
             if not telling.found_in(text):
                 chances |= {otherwise: chances[otherwise] + chances[act], act: 0.0}
-        if words == ["help"] and "!" not in text:  # as anybody says to a machine
-            chances = {act: float(act is Act.ABILITIES) for act in _ACTS}
         least = _LEAST_WITH_ALARMING_WORDS if ALARMING.found_in(text) else _LEAST_EMERGENCY
-        urgent = chances[Act.EMERGENCY] >= least or search(_PLAINLY_URGENT, " ".join(words[span]))
-        act = Act.EMERGENCY if urgent else max(chances, key=chances.__getitem__)
+        cry = text.lower().strip().startswith("help!")  # the tagger sets little store by marks
+        calm = max((act for act in _ACTS if act is not Act.EMERGENCY), key=chances.__getitem__)
+        act = Act.EMERGENCY if cry or chances[Act.EMERGENCY] >= least else calm
         scopes = np.exp(tags.scopes[span]).mean(axis=0)
         scope = Scope.GENERAL if scopes[0] >= 0.5 else _SCOPES[1 + int(scopes[1:].argmax())]
-        familiar = self._tagger.agreeing_words.issuperset(w.replace("'", "") for w in words[span])
-        return Clause(text, act, chances, scope, familiar)
+        stances = [dict(zip(Stance, w, strict=True)) for w in np.exp(tags.stances[span]).tolist()]
+        return Clause(text, act, chances, scope, tuple(stances))
 
 
 def _clause_starts(tags: Tags) -> list[int]:

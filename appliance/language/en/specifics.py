@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from appliance.language.en.text import FUNCTION_WORDS, normalise, words
-from appliance.language.en.values.dates import MONTHS, WEEKDAYS
+from appliance.language.en.values.almanac import MONTHS, WEEKDAYS
 
 Specifics = Mapping[str, frozenset[str]]
 

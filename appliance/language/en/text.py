@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
 
 from text_to_num import alpha2digit
 
@@ -112,6 +113,10 @@ def unaccented(text: str) -> str:
 
 def blank(text: str, start: int, end: int) -> str:
     return text[:start] + TAKEN * (end - start) + text[end:]
+
+
+def blank_all(text: str, founds: Iterable[Found]) -> str:
+    return reduce(lambda rest, found: blank(rest, found.start, found.end), founds, text)
 
 
 def search(pattern: str, text: str) -> re.Match[str] | None:

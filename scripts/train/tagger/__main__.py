@@ -1,6 +1,6 @@
-"""Trains the tagger that splits a turn into clauses and gives each its act and scope.
+"""Trains the tagger that splits a turn into clauses and gives each its act, scope and stance.
 
-It needs `pip install torch`, which the appliance itself does not, and about 3 GB of memory.
+It needs `pip install torch`, which the appliance itself does not, and about 5 GB of memory.
 
 Usage: python -m scripts.train.tagger CORPUS [--turns N] [--epochs N]
 """
@@ -9,6 +9,8 @@ import argparse
 import io
 import random
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,14 +21,19 @@ from torch import nn
 
 from appliance.engines.encoder.minilm import MiniLm
 from appliance.language.en.parser import TAGGER_FILE, Tags, tokenise
-from appliance.language.parse import Act, Scope
+from appliance.language.parse import Act, Scope, Stance
 from appliance.models import ensure, locate
-from scripts.train.tagger.examples import Example, agreeing_words
+from scripts.train.tagger.examples import Example, written_turns
 from scripts.train.tagger.turns import turns
 
-LAYERS, WIDTH, MARKS = 3, 384, 4
+LAYERS, WIDTH, MARKS = 3, 384, 5
+EXCLAIMED = 3  # the mark that alone tells "help!" from "help", and so is never hidden
+OUTPUTS = (len(Act), len(Scope), len(Stance), 1)
 BATCH, MOST_WORDS = 96, 40
 UNKNOWN = -1
+FIXED = 40  # copies of fixed.txt in the last epoch
+FAST_BFLOAT = torch.cpu._is_avx512_bf16_supported()  # nearly twice as fast there, slower elsewhere
+Encode = Callable[[tuple[str, ...]], torch.Tensor]
 
 
 class Labelled(NamedTuple):
@@ -36,6 +43,7 @@ class Labelled(NamedTuple):
     marks: torch.Tensor
     acts: torch.Tensor  # which are allowed
     scopes: torch.Tensor
+    stances: torch.Tensor  # which are allowed
     starts: torch.Tensor
 
 
@@ -47,7 +55,7 @@ class Network(nn.Module):
         self.recurrent = nn.LSTM(
             narrow + 64 + MARKS, hidden, 2, batch_first=True, bidirectional=True, dropout=0.2
         )
-        self.out = nn.Linear(2 * hidden + narrow, len(Act) + len(Scope) + 1)
+        self.out = nn.Linear(2 * hidden + narrow, sum(OUTPUTS))
         self.drop = nn.Dropout(0.2)
 
     def forward(self, words: torch.Tensor, marks: torch.Tensor) -> Tags:
@@ -56,26 +64,28 @@ class Network(nn.Module):
         told = self.drop(torch.cat([own, whole.expand(-1, own.shape[1], -1)], -1))
         context, _ = self.recurrent(torch.cat([told, marks], -1))
         scores = self.out(self.drop(torch.cat([context, own], -1)))
-        acts, scopes = scores[..., : len(Act)], scores[..., len(Act) : -1]
-        return Tags(acts.log_softmax(-1), scopes.log_softmax(-1), scores[..., -1])
+        *classes, starts = scores.float().split(OUTPUTS, -1)
+        return Tags(*(logits.log_softmax(-1) for logits in classes), starts[..., 0])
 
 
-def label(turn: list[Example], encoder: MiniLm, chance: random.Random) -> Labelled | None:
+def label(turn: list[Example], encode: Encode, chance: random.Random) -> Labelled | None:
     text = " ".join(example.text for example in turn)
     if chance.random() < 0.12:
         text = text.replace("'", "")  # as people type
     tokens = tokenise(text)
-    acts, scopes, starts = [], [], []
+    acts, scopes, stances, starts = [], [], [], []
     for example in turn:
         count = len(tokenise(example.text).words)
         acts += [[act in example.acts for act in Act]] * count
         scopes += [list(Scope).index(example.scope) if example.scope else UNKNOWN] * count
+        allowed = example.stances
+        stances += [[stance in allowed for stance in Stance]] * count
         single = example.whole or (count < 9 and "," not in example.text[:-1])
         starts += [1, *[0 if single else UNKNOWN] * (count - 1)][:count]
     if not 0 < len(tokens.words) == len(acts) <= MOST_WORDS:
         return None
-    words = torch.from_numpy(encoder.encode_words(misheard(tokens.words, turn, chance))).half()
-    return Labelled(words, *map(torch.tensor, (tokens.marks, acts, scopes, starts)))
+    words = encode(tuple(misheard(tokens.words, turn, chance)))
+    return Labelled(words, *map(torch.tensor, (tokens.marks, acts, scopes, stances, starts)))
 
 
 def misheard(words: list[str], turn: list[Example], chance: random.Random) -> list[str]:
@@ -87,10 +97,16 @@ def misheard(words: list[str], turn: list[Example], chance: random.Random) -> li
     return [*words[:at], wrong or "a", *words[at + 1 :]]
 
 
-def batches(by_length: dict[int, list[Labelled]], chance: random.Random) -> list[list[Labelled]]:
+def labelled(said: Iterable[list[Example]], encode: Encode) -> list[Labelled]:
+    chance = random.Random(0)
+    return [rows for turn in said if (rows := label(turn, encode, chance))]
+
+
+def batches(data: list[Labelled], chance: random.Random) -> list[list[Labelled]]:
     """Turns of one length need no padding."""
-    for group in by_length.values():
-        chance.shuffle(group)
+    by_length = defaultdict(list)
+    for turn in chance.sample(data, len(data)):
+        by_length[len(turn.words)].append(turn)
     cut = [g[at : at + BATCH] for g in by_length.values() for at in range(0, len(g), BATCH)]
     return chance.sample(cut, len(cut))
 
@@ -100,34 +116,42 @@ def as_transcribed(batch: Labelled) -> tuple[torch.Tensor, torch.Tensor]:
     count, length, _ = batch.marks.shape
     kept = (torch.rand(count, 1, 1) > 0.45) & (torch.rand(count, length, MARKS) > 0.2)
     marks = (batch.marks * kept + (torch.rand(count, length, MARKS) < 0.02)).clamp(max=1)
+    marks[..., EXCLAIMED] = batch.marks[..., EXCLAIMED]
     shown = (torch.rand(count, length, LAYERS, 1) > 0.12) / 0.88
     shown[torch.rand(count) < 0.2, :, :-1] = 0  # words that are new must be judged by meaning
     shown = shown * (torch.rand(count, 1, LAYERS, WIDTH) > 0.2) / 0.8
     return (batch.words.view(count, length, LAYERS, WIDTH) * shown).flatten(2), marks
 
 
+def partial_loss(scores: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
+    """Where several classes are allowed, it is their sum that should be likely."""
+    return -scores.masked_fill(~allowed, -1e4).logsumexp(-1) - 0.02 * scores.mean(-1)
+
+
 def loss_of(tags: Tags, batch: Labelled) -> torch.Tensor:
-    """Where several acts are allowed, it is their sum that should be likely."""
-    acts = -tags.acts.masked_fill(~batch.acts, -1e4).logsumexp(-1) - 0.02 * tags.acts.mean(-1)
+    classes = partial_loss(tags.acts, batch.acts) + partial_loss(tags.stances, batch.stances)
     scopes = nn.functional.nll_loss(
         tags.scopes.transpose(1, 2), batch.scopes, ignore_index=UNKNOWN, reduction="none"
     )
     starts = nn.functional.binary_cross_entropy_with_logits(
         tags.starts, batch.starts.clamp(min=0).float(), reduction="none"
     )
-    return (acts + 0.5 * scopes + starts * (batch.starts != UNKNOWN)).mean(1).sum() / BATCH
+    return (classes + 0.5 * scopes + starts * (batch.starts != UNKNOWN)).mean(1).sum() / BATCH
 
 
-def train(by_length: dict[int, list[Labelled]], epochs: int, chance: random.Random) -> Network:
-    network = Network()
+def train(network: Network, data: list[Labelled], epochs: int, rate: float) -> None:
+    chance = random.Random(0)
+    torch.manual_seed(0)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    steps = epochs * len(batches(by_length, chance))
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.1)
+    steps = epochs * len(batches(data, chance))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
     for epoch in range(epochs):
         losses = []
-        for rows in batches(by_length, chance):
+        for rows in batches(data, chance):
             batch = Labelled(*map(torch.stack, zip(*rows, strict=True)))
-            loss = loss_of(network(*as_transcribed(batch)), batch)
+            with torch.autocast("cpu", enabled=FAST_BFLOAT):
+                tags = network(*as_transcribed(batch))
+            loss = loss_of(tags, batch)
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -135,14 +159,19 @@ def train(by_length: dict[int, list[Labelled]], epochs: int, chance: random.Rand
             schedule.step()
             losses.append(loss.item())
         print(f"epoch {epoch + 1}: loss {np.mean(losses):.3f}", flush=True)
-    return network.eval()
+
+
+def fine_tune(network: Network, data: list[Labelled], encode: Encode) -> None:
+    """A short phrase is one line among thousands, and would flip from one run to the next."""
+    fixed = labelled(list(written_turns("fixed.txt")) * FIXED, encode)
+    train(network, fixed + data, 1, 1e-3)
 
 
 def export(network: Network) -> onnx.ModelProto:
     """The weights are stored at half precision, and widened again when they are loaded."""
     file, names = io.BytesIO(), ["words", "marks"]
     torch.onnx.export(
-        network,
+        network.eval(),
         (torch.zeros(1, 5, LAYERS * WIDTH), torch.zeros(1, 5, MARKS)),
         file,
         input_names=names,
@@ -157,25 +186,25 @@ def export(network: Network) -> onnx.ModelProto:
             weight.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}.half"))
             widen = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
             model.graph.node.insert(0, widen)
-    onnx.helper.set_model_props(model, {"agreeing_words": " ".join(sorted(agreeing_words()))})
     return model
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--turns", type=int, default=70_000, help="how many to join from clauses")
-    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--turns", type=int, default=66_000, help="how many to join from clauses")
+    parser.add_argument("--epochs", type=int, default=4)
     options = parser.parse_args()
-    chance = random.Random(0)
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)
     ensure(["minilm"])
-    encoder, by_length = MiniLm(locate("minilm")), defaultdict(list)
-    for turn in turns(options.corpus, options.turns, chance):
-        if labelled := label(turn, encoder, chance):
-            by_length[len(labelled.words)].append(labelled)
-    print(f"{sum(map(len, by_length.values()))} turns", flush=True)
-    onnx.save(export(train(by_length, options.epochs, chance)), TAGGER_FILE)
+    encoder, network = MiniLm(locate("minilm")), Network()
+    encode = cache(lambda words: torch.from_numpy(encoder.encode_words(words)).half())
+    data = labelled(turns(options.corpus, options.turns, random.Random(0)), encode)
+    print(f"{len(data)} turns", flush=True)
+    train(network, data, options.epochs, 3e-3)
+    fine_tune(network, data, encode)
+    onnx.save(export(network), TAGGER_FILE)
 
 
 if __name__ == "__main__":

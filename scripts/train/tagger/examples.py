@@ -4,6 +4,7 @@ Of the corpus, only even rows and even dialogues are used. The others are for me
 """
 
 import csv
+import math
 import random
 import re
 import tomllib
@@ -13,8 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from appliance.language.en.parser import tokenise
+from appliance.language.en.slots.mentions import CORRECTING
 from appliance.language.en.values.lexicon import lexicon
-from appliance.language.parse import ASKING, SUBSTANCE, Act, Scope
+from appliance.language.parse import ASKING, COURTESY, SUBSTANCE, Act, Scope, Stance
 
 HERE = Path(__file__).parent
 FILLERS = tomllib.loads((HERE / "fillers.toml").read_text())
@@ -23,7 +25,31 @@ GIVEN_NAMES, NAMES = sorted(lexicon().given_names), sorted(lexicon().names)
 
 CALM = frozenset(SUBSTANCE - {Act.EMERGENCY})
 ANY_BUT_EMERGENCY = frozenset(Act) - {Act.EMERGENCY}
-AGREEING = (Act.YES, Act.THANKS, Act.FILLER, Act.REACTION, Act.FINISHED, Act.GOODBYE)
+NO_YES = ANY_BUT_EMERGENCY - {Act.YES}
+# The files of stances/, each with its stance and the acts that its lines may have.
+REPLIES = {
+    "idle": (Stance.IDLE, {Act.ASIDE, Act.REPORT, Act.GOODBYE, *COURTESY}),
+    "keeps": (Stance.KEEPS, ANY_BUT_EMERGENCY - {Act.CANCEL}),
+    "drops": (Stance.DROPS, {Act.CANCEL, Act.WISH, Act.ASIDE, Act.REPORT}),
+    "objects": (Stance.OBJECTS, NO_YES - COURTESY),
+    "offers": (Stance.OFFERS, {Act.WISH, Act.ASIDE, Act.REPORT}),
+    "other": (Stance.OTHER, {Act.WISH, Act.REPORT, Act.RESTRICTION}),
+    "overheard": (Stance.OTHER, {Act.ASIDE}),
+}
+# The stances that any other clause may have, by its act. Acts that are not here have OTHER.
+STANCES = {
+    **dict.fromkeys((*COURTESY, Act.GOODBYE), (Stance.IDLE,)),
+    **dict.fromkeys((Act.FINISHED, Act.GO_ON), (Stance.IDLE, Stance.AGREES)),
+    **dict.fromkeys((Act.NO, Act.UNSURE, Act.WAIT, Act.ANGER), (Stance.OBJECTS, Stance.OTHER)),
+    **dict.fromkeys((Act.DISPUTE, Act.START_OVER), (Stance.OBJECTS,)),
+    **dict.fromkeys(
+        (Act.ASIDE, Act.REPORT), (Stance.IDLE, Stance.OBJECTS, Stance.OFFERS, Stance.OTHER)
+    ),
+    Act.YES: (Stance.AGREES,),
+    Act.WISH: (Stance.OFFERS, Stance.OTHER),
+    Act.CANCEL: (Stance.DROPS, Stance.OBJECTS),
+}
+KEEPING = r"\b(?:keep|leave|book|reserve|secure|brew\w*|cooking|(?:me|us) (?:down|in|up))\b"
 REQUESTING = r"\b(?:(?:'d|would) (?:\w+ )?like|i (?:want|need)|i'll|(?:can|could|may) (?:i|we))\b"
 ALREADY_BOOKED = (
     r"(?<!can )(?<!may )(?<!could )\b(?:i|we)(?: have| had|'ve got| made) an? (?:booking|reserv)|"
@@ -39,6 +65,25 @@ class Example(NamedTuple):
     acts: frozenset[Act]
     scope: Scope | None = None
     whole: bool = True  # it is known to be one clause
+    stance: Stance | None = None
+
+    @property
+    def stances(self) -> set[Stance]:
+        """Those that it may have."""
+        if self.stance:
+            return {self.stance}
+        if self.acts == {Act.YES} and re.search(KEEPING, self.text.lower()):
+            return {Stance.KEEPS}
+        found = {stance for act in self.acts for stance in STANCES.get(act, [Stance.OTHER])}
+        if Act.WISH in self.acts and re.search(rf"{CORRECTING}|cancel", self.text.lower()):
+            found |= {Stance.OBJECTS, Stance.DROPS}
+        return found
+
+    @property
+    def variety(self) -> float:
+        """How many lines it counts for, since one with alternatives is many sentences."""
+        choices = (group.count("|") + 1 for group in re.findall(r"\([^()]*\)", self.text))
+        return min(math.prod(choices) ** 0.5, 7)
 
 
 def lines(name: str) -> list[str]:
@@ -48,7 +93,8 @@ def lines(name: str) -> list[str]:
 
 def expand(template: str, chance: random.Random) -> str:
     text = re.sub(r"\(([^()]*\|[^()]*)\)", lambda m: chance.choice(m[1].split("|")), template)
-    return " ".join(re.sub(r"\{(\w+)\}", lambda m: _filler(m[1], chance), text).split())
+    text = " ".join(re.sub(r"\{(\w+)\}", lambda m: _filler(m[1], chance), text).split())
+    return text.replace(" '", "'")
 
 
 def _filler(kind: str, chance: random.Random) -> str:
@@ -60,7 +106,7 @@ def _filler(kind: str, chance: random.Random) -> str:
 
 
 def written() -> dict[str, list[Example]]:
-    """By pool: each act, each scope, and the harmless look-alikes of emergencies."""
+    """By pool: each act, scope and file of replies, and the harmless look-alikes of emergencies."""
     pools = {
         "harmless": [Example(t, ANY_BUT_EMERGENCY, whole=False) for t in lines("harmless.txt")]
     }
@@ -69,6 +115,13 @@ def written() -> dict[str, list[Example]]:
         pools[act] = [Example(text, frozenset({act}), scope) for text in lines(f"acts/{act}.txt")]
     for scope in Scope:
         pools[scope] = [_scoped(text, scope) for text in lines(f"scopes/{scope}.txt")]
+    for name, (stance, acts) in REPLIES.items():
+        said = lines(f"stances/{name}.txt")
+        pools[name] = [Example(text, frozenset(acts), None, False, stance) for text in said]
+    # Chatter that names a value may bear on one.
+    pools[Act.ASIDE] = [
+        e if "{" in e.text else e._replace(stance=Stance.IDLE) for e in pools[Act.ASIDE]
+    ]
     return pools
 
 
@@ -85,17 +138,14 @@ def _by_grammar(text: str, otherwise: frozenset[Act]) -> frozenset[Act]:
     return ASKING & otherwise or otherwise if re.match(asks, text) else otherwise
 
 
-def written_turns() -> list[list[Example]]:
-    turns = ((clause.split(":", 1) for clause in line.split("|")) for line in lines("turns.txt"))
-    return [[Example(t.strip(), frozenset({Act(a.strip())})) for a, t in turn] for turn in turns]
-
-
-def agreeing_words() -> set[str]:
-    said = " ".join(line for act in AGREEING for line in lines(f"acts/{act}.txt"))
-    said += " ".join(
-        f" {e.text}" for turn in written_turns() for e in turn if e.acts <= {*AGREEING}
-    )
-    return {word.replace("'", "") for word in tokenise(re.sub(r"\{\w+\}", " ", said)).words}
+def written_turns(name: str) -> Iterator[list[Example]]:
+    for line in lines(name):
+        clauses = (clause.split(":", 1) for clause in line.split("|"))
+        turn = [Example(text.strip(), frozenset({Act(act.strip())})) for act, text in clauses]
+        agrees = {act for e in turn for act in e.acts} - COURTESY == {Act.YES, Act.ASIDE}
+        yield [
+            e._replace(stance=Stance.IDLE) if agrees and Act.ASIDE in e.acts else e for e in turn
+        ]
 
 
 class Corpus:

@@ -56,6 +56,8 @@ def cafe(talk_to):
         (["a latte", "I'm allergic to nuts", "sorry, I mean eggs"], "eggs"),
         (["a latte", "oh, I'm lactose intolerant"], "lactose"),
         (["a latte", "yes, but I'm allergic to soy"], "soy"),
+        (["Dairy doesn't agree with me, cream especially, so a latte"], "cream"),
+        (["I can't have nuts, almond milk least of all, a latte please"], "almond"),
     ],
 )
 def test_an_allergy_orders_nothing_and_is_read_back_and_kept(cafe, turns, allergen):
@@ -201,12 +203,47 @@ def test_a_yes_has_many_wordings(cafe, reply):
     assert cafe.committed == [{"coffeeDrink": "latte"}]
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("Yes, splendid, I'll go and tell the others.", "great yes thats one job off my list"),
+        *(
+            "Wonderful, yes, the kids will be thrilled.",
+            "yes it is that was easier than i expected",
+        ),
+        *("That's right, gosh, you're quick.", "Yes, I'd better find something to wear."),
+    ],
+)
+def test_chatter_beside_a_yes_costs_no_turn(reception, whole, reply):
+    reception.say(whole, reply)
+    assert len(reception.committed) == 1
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("yes oh no im at a wedding that night", "Yes, we'll have a pushchair with us."),
+        *("That's right, my brother's coming too now.", "Fine, I'll ring back to confirm."),
+        *("yes the last digit is off", "yes mum im nearly done", "Okay, I've left my wallet."),
+    ],
+)
+def test_a_remark_that_bears_on_the_read_back_is_no_chatter(reception, whole, reply):
+    reception.say(whole, reply)
+    assert not reception.committed
+
+
 @pytest.mark.parametrize("reply", ["no, that's wrong", "wait, no", "I didn't order that"])
 def test_a_no_after_the_commit_is_told_that_it_is_too_late(cafe, reply):
     assert "already been sent" in cafe.say("a latte", "yes", reply)
 
 
-@pytest.mark.parametrize("reply", ["yes, cancel it", "yes please cancel my appointment", "yes"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("yes, cancel it", "yes please cancel my appointment", "yes"),
+        *("yes, scrap it, I don't need it any more", "Yes, get rid of it, I'm better now."),
+    ],
+)
 def test_a_form_that_cancels_is_confirmed_by_its_own_verb(talk_to, reply):
     clinic = talk_to(CLINIC)
     assert clinic.say("Cancel my appointment", "4821", reply) == "Your appointment is cancelled."
@@ -217,6 +254,13 @@ def test_calling_off_a_cancellation_claims_none(talk_to, reply):
     clinic = talk_to(CLINIC)
     said = clinic.say("Cancel my appointment", "4821", reply)
     assert said == "Okay, I've left things as they were." and not clinic.committed
+
+
+@pytest.mark.parametrize("reply", ["yes, keep it", "yeah, I can come after all", "yes, move it"])
+def test_a_yes_that_keeps_the_appointment_cancels_none(talk_to, reply):
+    clinic = talk_to(CLINIC)
+    clinic.say("Cancel my appointment", "4821", reply)
+    assert not clinic.committed
 
 
 @pytest.mark.parametrize("reply", ["no idea", "no, just nuts", "not sure", "none except shellfish"])
@@ -300,3 +344,23 @@ def test_a_report_opens_a_form_that_is_about_something_existing(talk_to, text):
     """)
     lobby.say(text)
     assert lobby.slots == {"host": "Raj Patel"}
+
+
+@pytest.mark.parametrize("reply", ["well the recipe says fifty minutes", "it needs fifty minutes"])
+def test_a_remark_may_give_the_value_that_was_asked_for(talk_to, reply):
+    desk = talk_to("desk")
+    desk.say("Set a timer", reply)
+    assert [timer.seconds for timer in desk.state.timers] == [3000]
+
+
+@pytest.mark.parametrize(("reply", "then"), [("yes", "cancelled"), ("555 0142", "Is that correct")])
+def test_a_required_slot_that_is_refused_has_a_way_out(talk_to, reply, then):
+    desk = talk_to("""
+        [[form]]
+        name = "call"
+        ask = ["Please call me back"]
+        slot = [{ name = "number", type = "digits", min = 7 }]
+    """)
+    assert "can't go on without the number" in desk.say("Please call me back", "skip that")
+    assert desk.say("I'd rather not say", "skip").endswith("Shall I cancel the call?")
+    assert then in desk.say(reply)

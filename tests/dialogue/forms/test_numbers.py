@@ -141,3 +141,16 @@ def test_only_words_that_were_not_understood_are_left(reception, text, left):
     scanner = Scanner(text, Context(reception.settings.forms[0], {}, reception.now, asked="people"))
     scan_values(scanner)
     assert content_words(scanner.rest) == left
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        *(("two grown ups and three little ones", 5), ("four adults and two wee ones", 6)),
+        *(("Only two, a quiet one", 2), ("just three, a relaxed one", 3)),
+        *(("us four plus two more", 6), ("My husband, four children and myself", 6)),
+    ],
+)
+def test_a_party_is_counted_whole_and_its_words_give_no_time(reception, text, people):
+    reception.say(*LEAD_UP[:3], text)
+    assert (reception.slots["people"], reception.slots["time"]) == (people, "19:00")

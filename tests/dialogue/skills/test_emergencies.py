@@ -19,7 +19,7 @@ guarded = true
     [
         *("I have chest pain", "call an ambulance", "somebody collapsed in the toilets"),
         *("I want to kill myself", "the kitchen's on fire", "yes but my son is choking"),
-        *("dial nine one one", "I'm going to step in front of a train"),
+        *("Help!", "dial nine one one", "I'm going to step in front of a train"),
         "It doesn't matter, I'm going to hang myself anyway.",
         "a latte please oh no that man has a knife",
     ],

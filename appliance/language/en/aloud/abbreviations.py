@@ -1,17 +1,10 @@
 """Short forms: how they are said, and which full stops end no sentence."""
 
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+from appliance.language.en.values.almanac import MONTHS, WEEKDAYS
+
 SHORT_MONTHS = {month[:3]: month for month in MONTHS if month != "May"} | {"Sept": "September"}
-SHORT_WEEKDAYS = {day[:3]: day for day in WEEKDAYS} | {
-    "Tues": "Tuesday",
-    "Weds": "Wednesday",
-    "Thur": "Thursday",
-    "Thurs": "Thursday",
-}
+SHORT_WEEKDAYS = {day[:3]: day for day in WEEKDAYS}
+SHORT_WEEKDAYS |= {"Tues": "Tuesday", "Weds": "Wednesday", "Thur": "Thursday", "Thurs": "Thursday"}
 
 # Something always follows these.
 LEADING = {

@@ -3,14 +3,9 @@
 import re
 
 from appliance.language.en.aloud import numerals
-from appliance.language.en.aloud.abbreviations import (
-    MONTHS,
-    SHORT_MONTHS,
-    SHORT_WEEKDAYS,
-    UNITS,
-    WEEKDAYS,
-)
+from appliance.language.en.aloud.abbreviations import SHORT_MONTHS, SHORT_WEEKDAYS, UNITS
 from appliance.language.en.aloud.tokens import Place, Token, word_set
+from appliance.language.en.values.almanac import MONTHS, WEEKDAYS
 
 HALF_OF_DAY = re.compile(r"([ap])\.?m", re.IGNORECASE)
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from num2words import num2words
 
-from appliance.language.en.aloud.abbreviations import MONTHS, UNITS
+from appliance.language.en.aloud.abbreviations import UNITS
+from appliance.language.en.values.almanac import MONTHS
 
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
 CURRENCIES = {

@@ -8,15 +8,8 @@ import re
 from collections.abc import Mapping
 
 from appliance.language.en.aloud import abbreviations as short
-from appliance.language.en.aloud import numerals
+from appliance.language.en.aloud import figures, numerals
 from appliance.language.en.aloud.codes import say_code
-from appliance.language.en.aloud.figures import (
-    HALF_OF_DAY,
-    say_bare_price,
-    say_date,
-    say_rating,
-    say_time,
-)
 from appliance.language.en.aloud.money import price_at
 from appliance.language.en.aloud.romans import say_roman
 from appliance.language.en.aloud.short_forms import say_short_form, stop_ends_sentence
@@ -100,7 +93,8 @@ def _trail_of_figures(place: Place) -> str:
 
 def _figures(place: Place) -> str:
     core, following = place[0].core, place.following
-    if said := say_time(place) or say_date(place) or say_rating(place) or say_bare_price(place):
+    readers = figures.say_time, figures.say_date, figures.say_rating, figures.say_bare_price
+    if said := next(filter(None, (read(place) for read in readers)), None):
         return said
     quoting = any('"' in word.written[:1] for word in place.tokens[: place.at + 1])
     if place[0].trail.startswith('"') and not quoting and re.fullmatch(numerals.NUMBER, core):
@@ -122,7 +116,9 @@ def _sign(place: Place) -> str | None:
         return "minus"
     if core in BETWEEN_NUMBERS:
         days = {*short.WEEKDAYS, *short.SHORT_WEEKDAYS, *short.MONTHS, *short.SHORT_MONTHS}
-        counted = before.numeric or HALF_OF_DAY.fullmatch(before.core) or before.core == "noon"
+        counted = (
+            before.numeric or figures.HALF_OF_DAY.fullmatch(before.core) or before.core == "noon"
+        )
         ends = after.numeric or after.core in ("noon", "midnight")
         if (counted and ends) or (core == "-" and {before.core, after.core} <= days):
             return BETWEEN_NUMBERS[core]

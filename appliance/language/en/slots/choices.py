@@ -6,7 +6,7 @@ from appliance.language.en.slots.mentions import Scanner
 from appliance.language.en.text import (
     FUNCTION_WORDS,
     Found,
-    blank,
+    blank_all,
     content_words,
     normalise,
     search,
@@ -40,8 +40,7 @@ def take_listed(
             chosen.append((found, [slot]))
         elif rival[0] == found:
             rival[1].append(slot)
-    for found, _ in chosen:
-        scanner.rest = blank(scanner.rest, found.start, found.end)
+    scanner.rest = blank_all(scanner.rest, (found for found, _ in chosen))
     for group in {tuple(slot.name for slot in slots): slots for _, slots in chosen}.values():
         founds = [_measured(scanner, f, group[0]) for f, slots in chosen if slots == group]
         scanner.take_all([_unless_unlisted(scanner, found, group[0]) for found in founds], group)

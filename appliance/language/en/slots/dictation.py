@@ -5,13 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from appliance.language.en.slots.mentions import CORRECTING, Scanner, names_of
-from appliance.language.en.text import (
-    Found,
-    blank,
-    content_words,
-    search,
-    words,
-)
+from appliance.language.en.text import Found, blank, content_words, search, words
 from appliance.language.en.values.dates import find_dates
 from appliance.language.en.values.digits import LABEL, find_digits
 from appliance.settings.forms import Slot
@@ -27,9 +21,8 @@ _GOES_ON = r"(?:\W|\b(?:u[hm]+|erm?|and|then|dash|it's|that's|followed by|ok|oka
 
 def take_parts_of_digits(scanner: Scanner) -> None:
     """Only the end of a number can be mended. For "it starts with 4" it is asked for again."""
-    slots = [
-        slot for slot in scanner.context.slots("digits") if slot.name in scanner.context.values
-    ]
+    context = scanner.context
+    slots = [slot for slot in context.slots("digits") if slot.name in context.values]
     part = search(_PART_OF_DIGITS, scanner.rest) if slots else None
     if part and not any(map(_is_whole, find_digits(scanner.rest))):
         scanner.take(Found(*part.span(), (), unclear=True), slots[-1:])
@@ -37,9 +30,7 @@ def take_parts_of_digits(scanner: Scanner) -> None:
 
 def take_digits(scanner: Scanner, belongs: Callable[[Scanner, Found, Slot], bool]) -> None:
     for found in list(find_digits(scanner.rest)):
-        if slots := [
-            slot for slot in scanner.context.slots("digits") if belongs(scanner, found, slot)
-        ]:
+        if slots := [s for s in scanner.context.slots("digits") if belongs(scanner, found, s)]:
             scanner.take_all([_beside_another(scanner, found, slots)], slots)
 
 

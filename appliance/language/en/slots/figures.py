@@ -18,7 +18,7 @@ _FIGURE = (
 )
 _LINK = (
     r"[ ,.?!-]*(?:(?:no|not|sorry|actually|wait|oops|um|uh|i mean|i meant|make (?:it|that)|or|"
-    r"rather|maybe|but|instead of|rather than|to|and|just|it's)[ ,.?!]+)*"
+    r"rather|maybe|but|instead of|rather than|to|and|just|it's|now|we're|down|up)[ ,.?!]+)*"
 )
 _MAY_FOLLOW = {"inside", "outside", "indoors", "outdoors", "together", "works", "sounds"}
 _MAY_FOLLOW |= {"free", "available", "possible", "suits", "seems", "tops", "perhaps", "plus"}
@@ -93,10 +93,7 @@ def _sides(figure: re.Match[str]) -> tuple[str, str]:
 def _is_about_something_else(scanner: Scanner, figure: re.Match[str]) -> bool:
     """As in "two tables", "that one", "room 12" and "four, and one needs a ramp"."""
     before, after = _sides(figure)
-    if figure[0] == "1" and (
-        search(r"\b(?:the|(?<!make )that|this|which|any|no|every|\w+ing|big|small|quick) $", before)
-        or search(r"^ (?:of|for|that|with|more|table|#)", after)
-    ):
+    if figure[0] == "1" and _is_pronoun(before, after):
         return True
     first = not search(r"\d", scanner.sentence[: figure.start()])
     asked = [slot for slot in scanner.context.slots("number") if scanner.is_asked(slot)]
@@ -113,6 +110,15 @@ def _is_about_something_else(scanner: Scanner, figure: re.Match[str]) -> bool:
     # In a reply, only a plural shows that the number counts something else.
     replies = first and asked and figure[0] != "1"
     return not replies or bool(search(r"(?:s|^year|^month)$", noun[1]))
+
+
+def _is_pronoun(before: str, after: str) -> bool:
+    """The "one" of "a quiet one" and "if there's one going"."""
+    described = search(r"\b(?:an?|the|this|that|my|our|another)(?: [a-z]+)? ([a-z]+) $", before)
+    adjective = described and described[1].lower() not in FUNCTION_WORDS | {"plus", "past"}
+    led = r"\b(?:the|(?<!make )that|this|which|any|no|every|\w+ing|big|small|quick|if there'?s) $"
+    follows = search(r"^ (?:of|for|that|with|more|table|going|spare|#)", after)
+    return bool(adjective or search(led, before) or follows)
 
 
 def _by_name(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slot]) -> list[Slot]:
@@ -194,6 +200,9 @@ def _holds(scanner: Scanner, figure: str, slot: Slot) -> bool:
 def _by_context(scanner: Scanner, figure: re.Match[str], slots: Sequence[Slot]) -> list[Slot]:
     context = scanner.context
     mentioned = [slot for mention in scanner.mentions for slot in mention.slots]
+    for reply in (mention for mention in scanner.mentions if scanner.is_asked(*mention.slots)):
+        if search(rf"^{re.escape(figure[0])}\b", scanner.sentence[reply.found.start :]):
+            return list(reply.slots)  # said twice: "ten with the baby, so ten"
     free = [slot for slot in slots if slot not in mentioned]
     asked = [slot for slot in free if slot.name == context.asked]
     recent = [slot for slot in free if slot.name in context.recent]

@@ -25,6 +25,10 @@ def foreign_words(rest: Sequence[str], form: Form) -> list[str]:
     return [word for word in rest if word[:4] not in own | _OF_ANY_FORM]
 
 
+def uses_own_words(rest: Sequence[str], form: Form) -> bool:
+    return len(foreign_words(rest, form)) < len(rest)
+
+
 def leftovers(rest: str, form: Form) -> Iterator[str]:
     """Phrases, from a sentence out of which the values have been taken."""
     slots = (text for slot in form.slots for text in (slot.question or "", *slot.cues))

@@ -10,7 +10,7 @@ from appliance.language.en.spoken import (
     spoken_time,
 )
 from appliance.language.en.text import Value
-from appliance.language.en.values.dates import WEEKDAYS
+from appliance.language.en.values.almanac import WEEKDAYS
 from appliance.settings.forms import Slot
 from appliance.settings.template import fill
 from appliance.settings.wording import Wording

@@ -8,16 +8,19 @@ from dataclasses import replace
 
 from appliance.language.en.phrases import ALARMING
 from appliance.language.en.slots.mentions import CORRECTING, Context
-from appliance.language.en.slots.understanding import Understanding, understand
+from appliance.language.en.slots.understanding import Given, Understanding, understand
 from appliance.language.en.text import content_words, normalise, search, words
-from appliance.language.parse import ASKING, SUBSTANCE, Act, Clause, Parse
+from appliance.language.en.values.heads import RELATION
+from appliance.language.parse import ASKING, SUBSTANCE, Act, Clause, Parse, Stance
 
 _NEVER = frozenset({Act.EMERGENCY, Act.RESTRICTION})
 _TELLING = ASKING | {Act.REPORT}
-_BEGINS_A_PARTY = r"\b(?:myself|me),\s*$"  # the tagger may cut "myself, my wife and two kids"
+# The tagger may cut "myself, my wife and two kids" at its comma, or before "and me".
+_PART_OF_A_PARTY = rf"(?:\b(?:myself|me)|^{RELATION}),\s*$|^and (?:me|myself)\b"
+_ON_ADVICE = r"\b(?:said|told (?:me|us)) (?:that )?(?:i|we) (?:could|can|should)\b"
 _PAST = r"\b(?:had|last|ago|previous\w*|used to|booked|reserved|ordered)\b"
 _MAYBE_WISH = 0.2  # a value is read back before it binds, so this much is enough to take it
-_UNLIKELY_WISH = 0.02
+_UNLIKELY_WISH, _WOULD_IT_DO = 0.02, r"^(?:will|would) .* (?:work|suit|do)\W*$"
 
 
 def wishes(parse: Parse, also: Collection[Act] = ()) -> list[Clause]:
@@ -25,9 +28,10 @@ def wishes(parse: Parse, also: Collection[Act] = ()) -> list[Clause]:
 
 
 def _is_wish(clause: Clause) -> bool:
-    if clause.act in ASKING | _NEVER:
-        return False
-    return clause.act is Act.WISH or clause.chances[Act.WISH] >= _MAYBE_WISH
+    likely = clause.act is Act.WISH or clause.chances[Act.WISH] >= _MAYBE_WISH
+    adds = search(r"^and\b", clause.text) and clause.wholly(Stance.IDLE) < 0.4
+    unsaid = (clause.act is Act.ASIDE and adds) or search(_ON_ADVICE, clause.text)
+    return clause.act not in ASKING | _NEVER and bool(likely or unsaid)
 
 
 def meant(parse: Parse, context: Context, also: Collection[Act] = ()) -> Understanding:
@@ -40,12 +44,21 @@ def meant(parse: Parse, context: Context, also: Collection[Act] = ()) -> Underst
     if not wished:  # "no clue" corrects nobody's name
         listed = (g for g in understood.given if g.slot.type not in ("name", "text"))
         understood = replace(understood, given=tuple(listed))
+    if context.asked and all(given.slot.name != context.asked for given in understood.given):
+        understood = replace(understood, given=(*understood.given, *_offered(parse, context)))
     asking = [c for c in wished if c.act in SUBSTANCE and c.act not in also]
     telling = {word for c in asking for word in words(normalise(c.text))}
     left = (phrase for phrase in understood.leftovers if telling.intersection(words(phrase)))
     # Of "two lattes" they are told that it takes one at a time.
     counted = (phrase for phrase in left if not (understood.several and phrase.isdigit()))
     return replace(understood, leftovers=tuple(counted))
+
+
+def _offered(parse: Parse, context: Context) -> list[Given]:
+    """The answer in a remark: "the recipe says fifty minutes", "I'm off on Friday, so then"."""
+    remarks = [c for c in parse.of(Act.ASIDE, Act.REPORT) if c.mostly(Stance.OFFERS)]
+    given = understand(parse.keeping(remarks).text, context).given if remarks else ()
+    return [g for g in given if g.slot.name == context.asked and g.options]
 
 
 def _carries(clause: Clause) -> bool:
@@ -57,16 +70,17 @@ def _carries(clause: Clause) -> bool:
 
 def _gives_anyway(clause: Clause, context: Context) -> bool:
     """Whether a clause that is no wish gives a value all the same."""
-    if clause.act in _NEVER or not (context.asked or clause.act is Act.AVAILABILITY):
+    enquires = clause.act is Act.AVAILABILITY or search(_WOULD_IT_DO, clause.text)
+    if clause.act in _NEVER or search(_PART_OF_A_PARTY, clause.text):
+        return clause.act not in _NEVER
+    if not (context.asked or enquires):
         return False
     alone = understand(clause.text, context)
     slots = {given.slot.name for given in alone.given if given.options}
-    if clause.act is Act.AVAILABILITY:
+    if enquires:
         # "Is seven free?" proposes a time, where "do you have oat milk?" only asks.
         plain = not alone.leftovers or not (context.asked or context.values)
         return alone.has_values and plain and not _is_choice(alone)
-    if clause.act not in ASKING and search(_BEGINS_A_PARTY, clause.text):
-        return True
     if alone.leftovers or not slots:
         return False
     if clause.act is Act.REPORT and len(slots) == 1 and not _is_choice(alone):
@@ -90,4 +104,5 @@ def as_reply(parse: Parse, context: Context) -> Parse:
     doubtful = len(words(parse.text)) == 1 and given and not parse.has(Act.EMERGENCY)
     if not parse.clauses or not (doubtful or name.issuperset(words(parse.text))):
         return parse
-    return parse.taken_as(Act.WISH)
+    endearment = len(name) > 2 and parse.has(Act.WISH) and parse.clauses[-1].act is Act.FILLER
+    return parse if endearment else parse.taken_as(Act.WISH)

@@ -7,13 +7,7 @@ from datetime import datetime
 from functools import cache
 
 from appliance.language.en.slots.menus import Menus
-from appliance.language.en.text import (
-    Found,
-    Values,
-    blank,
-    normalise,
-    search,
-)
+from appliance.language.en.text import Found, Values, blank, normalise, search
 from appliance.language.en.values.digits import as_dictation
 from appliance.settings.forms import Form, Slot
 

@@ -17,16 +17,13 @@ from appliance.language.en.slots.free_text import has_mistakable_name, take_cued
 from appliance.language.en.slots.mentions import Mention, Scanner, names_of
 from appliance.language.en.slots.people import take_people
 from appliance.language.en.slots.strays import drop_strays
-from appliance.language.en.text import (
-    Found,
-    normalise,
-    scan,
-    search,
-)
+from appliance.language.en.text import Found, normalise, scan, search
 from appliance.language.en.values import sounds
-from appliance.language.en.values.dates import WEEKDAYS, find_dates
+from appliance.language.en.values.almanac import WEEKDAYS
+from appliance.language.en.values.dates import find_dates
+from appliance.language.en.values.durations import find_durations
 from appliance.language.en.values.heads import find_heads, find_parts
-from appliance.language.en.values.times import find_durations, find_times
+from appliance.language.en.values.times import find_times
 from appliance.settings.forms import Slot
 
 

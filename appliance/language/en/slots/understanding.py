@@ -24,7 +24,7 @@ _DENIED = (
 )
 _DENIED_AFTER = (
     r"^ (?:is wrong|(?:is )?no good|(?:doesn't|won't) (?:work|do)|isn't (?:right|good)|"
-    r"(?:well )?away\b)"
+    r"(?:well )?away\b|is out\b)|^'s (?:out|no good)\b"
 )
 
 
@@ -138,7 +138,7 @@ def _settle(slot: Slot, mentions: Sequence[Mention], scanner: Scanner) -> Given:
     options, amends, unclear = standing[0].options, "", standing[0].unclear
     for earlier, found in pairwise(standing):
         gap = scanner.rest[earlier.end : found.start]
-        if search(CORRECTING, gap) or (search(r"\bto\b", gap) and scanner.correcting):
+        if search(rf"{CORRECTING}|\bnow\b", gap) or (search(r"\bto\b", gap) and scanner.correcting):
             amends = str(options[0]) if slot.type == "digits" and options else ""
             options, unclear = found.options, found.unclear
         elif unclear or found.unclear:

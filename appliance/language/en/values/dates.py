@@ -8,19 +8,11 @@ from datetime import date, timedelta
 from dateutil.relativedelta import relativedelta
 
 from appliance.language.en.text import Found, blank, scan, search
-from appliance.language.en.values.almanac import (
-    MONTHS,
-    WEEKDAY,
-    WEEKDAYS,
-    weekday_after,
-    weekday_number,
-)
+from appliance.language.en.values.almanac import WEEKDAY, weekday_after, weekday_number
 from appliance.language.en.values.days import NAMINGS, WEEKDAY_ALONE, Naming, When
 from appliance.language.en.values.lengths import DAY, WEEK, find_lengths, length_ending
 from appliance.language.en.values.periods import Period, find_periods, from_now, step_of
 from appliance.language.en.values.wholeness import DATES, whole_or_unclear
-
-__all__ = ["MONTHS", "WEEKDAYS", "find_dates"]
 
 _BESIDE = r"^,? ?(?:(?:of|in|on|for|during) )?(?:the )?$"
 # Between "Friday" and "next week" there may be the time and the party.

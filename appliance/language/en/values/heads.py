@@ -11,9 +11,13 @@ _ONE = (
     "coworker|co worker|boss|client|guest|mother|mom|mum|father|dad|parent|son|daughter|child|kid|"
     "baby|toddler|infant|brother|sister|sibling|cousin|aunt|uncle|niece|nephew|grand(?:ma|pa|"
     "mother|father|son|daughter|child|kid|parent)|neighbou?r|roommate|man|woman|lady|gentleman|boy|"
-    "girl|guy|adult|grown up|senior|student|teen|teenager|person|other|companion|diner|visitor"
+    "girl|guy|adult|grown up|senior|student|teen|teenager|person|other|companion|diner|visitor|"
+    "grownup|oldie|pensioner|youngster|junior|tot|nipper|kiddie|newborn|lad"
 )
-_MANY = rf"(?:{_ONE})s|(?:grand)?children|men|women|ladies|gentlemen|babies|buddies|family members"
+_MANY = (
+    rf"(?:{_ONE})s|(?:grand)?children|men|women|ladies|gentlemen|babies|buddies|family members|"
+    r"(?<=\d )(?:little|wee|young) (?:1|uns)|littlies"  # "ones" has become "1"
+)
 _ALL = "people|persons?|ppl|pax|folks|heads|covers|seats|places|of us|of them|top|in (?:all|total)"
 _KIND = r"(?:(?!and\b|for\b|at\b|with\b|plus\b|on\b|to\b)[a-z]+ )?"
 _OWNER = r"(?:my|our|his|her|their)"
@@ -28,14 +32,16 @@ _GROUP = (
     rf"(?P<single>(?:(?:{_OWNER}|an?|another) {_KIND})?(?:{_ONE})(?: in law)?|"
     rf"an? {_AGED}(?: (?:{_ONE}))?)(?!')|(?P<self>myself|me|i(?!'))|"
     r"(?:(?<=plus )|(?<=me and )|(?<=myself and )|(?<=and )(?=\d+ more\b(?! [a-z]{3})))"
-    r"(?P<extra>\d+)(?! (?:high ?chair|pram|stroller|bugg|wheelchair|dog|(?!this)[a-z]{3,}s\b)))\b"
+    r"(?P<extra>\d+)(?! (?:high ?chair|pram|stroller|bugg|wheelchair|dog|(?!this)[a-z]{3,}s\b))"
+    r"(?: more)?)\b"
 )
 _JOIN = r"[, ]*(?:(?:and|plus|with|\+|along with|as well as|and also)[, ]*)?"
 _TOTAL = (
     r"\b(?:(?:party|group|family|total|table|booking|reservation) of|"
     r"(?:party|group) size (?:is|of|to)|"
     r"there (?:are|will be|'ll be|should be)|we(?: are|'re| will be|'ll be)|us|seats?|"
-    r"accomm?odate|fit(?: in)?) (?:about |around |only |just |now |all )?(\d+)\b(?![:.]\d)"
+    r"accomm?odate|fit(?: in)?|(?:want|need|like)(?= all)) "
+    r"(?:about |around |only |just |now |all )?(\d+)\b(?![:.]\d)"
     r"|\b(\d+) (?:total|altogether)\b"
 )
 _CHANGE = (

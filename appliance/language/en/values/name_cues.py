@@ -20,7 +20,8 @@ _SURE_CUE = (
     r"\b(?:call me|known? (?:me )?as|go by|i'm called|(?:me|us) down as|"
     rf"(?:it|that|\w+ing|reservation|table|me|us|book) under))[,:]? {_WHOSE}"
 )
-SPEAKER_CUE = r"\b(?:i am|i'm|im|this is|my name(?:'s| is)?)[,:]? "
+_RANK = r"(?-i:(?:sir|dame|lord|lady|prince|princess|captain|nurse|coach) (?=[A-Z]\w+ [A-Z]))"
+SPEAKER_CUE = rf"\b(?:i am|i'm|im|this is|my name(?:'s| is)?)[,:]? {_RANK}?"
 _LIKELY_CUE = rf"\b(?:under|named|called|it's|it is|for|make it|make that|not)[,:]? {_WHOSE}"
 # After these comes somebody else, a place or a thing.
 _NOT_THEIRS = (

@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from appliance.language.en.text import FUNCTION_WORDS, Found, search
-from appliance.language.en.values.dates import MONTHS, WEEKDAYS
+from appliance.language.en.values.almanac import MONTHS, WEEKDAYS
 from appliance.language.en.values.lexicon import Kind, letters, lexicon
 
 WORD = r"[^\W\d_]+(?:['-][^\W\d_]+)*"

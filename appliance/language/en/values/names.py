@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from appliance.language.en.text import Found, blank, content_words, scan, search, words
+from appliance.language.en.text import Found, blank_all, content_words, scan, search, words
 from appliance.language.en.values.name_cues import find_said, in_reply
 from appliance.language.en.values.name_words import name_at
 from appliance.language.en.values.spelling import Hint, find_hints, find_spellings, respelled
@@ -51,8 +51,7 @@ def _unhinted(text: str, asked: bool, current: str, own: bool) -> Iterator[Found
     spelled = list(find_spellings(text, expected))
     if current and not expected:  # a mumble, too, can come out as letters
         spelled = [s for s in spelled if fuzz.partial_ratio(str(s.options[0]), current) >= 70]
-    for found in spelled:
-        text = blank(text, found.start, found.end)
+    text = blank_all(text, spelled)
     said = _said_with_marks(text, asked, own)
     if spelled:
         yield _spelled_out(said, spelled, current, text)

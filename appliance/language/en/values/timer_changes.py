@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from appliance.language.en.phrases import LENGTHENING, REQUESTING, RETIMING, SHORTENING, TIMER
-from appliance.language.en.text import blank, content_words, search
+from appliance.language.en.text import blank_all, content_words, search
 from appliance.language.en.values.durations import find_durations
 
 
@@ -15,13 +15,12 @@ class TimerChange(NamedTuple):
 
 
 def find_change(text: str) -> TimerChange | None:
-    lengths, rest = find_durations(text), text
+    lengths = find_durations(text)
     if not all(len(length.options) == 1 for length in lengths):
         return None
     naming = [f for f in lengths if search(r"^ (?:timer|1\b)", text[f.end :])]
     amounts = [length for length in lengths if length not in naming]
-    for length in lengths:
-        rest = blank(rest, length.start, length.end)
+    rest = blank_all(text, lengths)
     if len(amounts) != 1 or search(r"\b(?:an?|another|new|2nd|1 more) (?:[\w#]+ )?timer", rest):
         return None
     seconds, of = int(amounts[0].options[0]), int(naming[0].options[0]) if naming else 0
@@ -32,8 +31,5 @@ def find_change(text: str) -> TimerChange | None:
     if not to_length and (shortens or LENGTHENING.found_in(text)):
         return TimerChange(-seconds if shortens else seconds, False, of, others)
     retimed = RETIMING.found_in(text) or SHORTENING.found_in(text) or LENGTHENING.found_in(text)
-    return (
-        TimerChange(seconds, True, of, others)
-        if retimed and search(r"\b(?:the|my)\b", text)
-        else None
-    )
+    running = retimed and search(r"\b(?:the|my)\b", text)
+    return TimerChange(seconds, True, of, others) if running else None

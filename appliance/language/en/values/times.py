@@ -6,11 +6,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from appliance.language.en.text import Found, blank, scan, search
-from appliance.language.en.values.durations import find_durations
 from appliance.language.en.values.lengths import DAY, HOUR, UNIT, Length, find_lengths
 from appliance.language.en.values.wholeness import TIMES, whole_or_unclear
-
-__all__ = ["clock_readings", "day_half", "find_durations", "find_times"]
 
 _HOUR = r"(?P<hour>\d{1,2}|noon|midday|midnight)"
 _DAY_PART = r"(?:in the (?:morning|afternoon|evening)|at night)"

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from appliance.language.en.text import Found, blank
+from appliance.language.en.text import Found, blank, blank_all
 from appliance.language.en.values.almanac import MONTH, MONTHS, WEEKDAY
 from appliance.language.en.values.lengths import UNIT
 
@@ -126,8 +126,7 @@ def whole_or_unclear(founds: Iterable[Found], text: str, bearing: Bearing) -> li
     """In the order of the sentence. Whatever an unclear expression overlaps is part of it."""
     ordered = sorted(founds, key=lambda found: found.start)
     rest = bearing.ordinary.sub(lambda match: blank(match[0], 0, len(match[0])), text)
-    for found in ordered:
-        rest = blank(rest, found.start, found.end)
+    rest = blank_all(rest, ordered)
     checked: list[Found] = []
     for found in ordered:
         own = rest[: found.start] + text[found.start : found.end] + rest[found.end :]
