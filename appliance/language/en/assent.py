@@ -17,7 +17,7 @@ def assent(parse: Parse, cancelling: bool = False) -> Assent | None:
 
     What is agreed to may be a cancellation, for which "yes, scrap it" is a yes and "keep it" none.
     """
-    answers = [c for c in parse.clauses if c.act in _ANSWERS or c.mostly(Stance.AGREES)]
+    answers = [c for c in parse.clauses if c.act in _ANSWERS]
     if not answers:
         return None
     if answers[0].act in (Act.NO, Act.DISPUTE) and not parse.has(Act.UNSURE):

@@ -18,6 +18,7 @@ def test_a_clear_yes_commits_once(reception, whole, yes):
         *("yes, but", "yes but wait", "I guess", "I think so", "yeah, maybe", "uh-huh", "um, yes"),
         *("yes?", "yeah, no", "no, that's right", "not correct", "yes if there's parking"),
         *("yes, cancel it", "don't book it", "yesterday", "is that right?", "hold on", "thanks"),
+        *("go on", "that's all"),
     ],
 )
 def test_anything_less_commits_nothing(reception, whole, reply):
