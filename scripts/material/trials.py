@@ -5,6 +5,7 @@ import csv
 import itertools
 import json
 import random
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +20,8 @@ from appliance.simulate.simulation import Simulation
 
 # Decibels from a nominal user, and how far they spread.
 LEVELS = {"bystander": (-12, 2), "distant": (-12, 2), "soft": (-8, 1)}
+_FREE_LICENCES = ("CC BY 4.0", "CC BY 3.0", "Apache-2.0", "CC0", "CMU BSD")
+_HELD_OUT_ROOMS = ("hallway_elementaryschool", "office_meetingroom")
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,23 @@ class Clip:
     end: float
     extra: dict
 
+    @property
+    def speech(self) -> Samples:
+        return self.audio[round(self.start * RATE) : round(self.end * RATE)]
+
 
 def manifest(folder: Path) -> list[dict[str, str]]:
     """A row for each recording in the folder; docs/benchmarks.md names the columns."""
     with (folder / "manifest.csv").open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
+
+
+def is_for_training(row: dict[str, str]) -> bool:
+    """A quarter of the speakers, two rooms and all that is not free to use are only judged."""
+    if row["kind"] == "rooms":
+        return row["label"] not in _HELD_OUT_ROOMS
+    held_out = row["kind"] != "backgrounds" and zlib.crc32(row["speaker"].encode()) % 4 == 0
+    return row["licence"].startswith(_FREE_LICENCES) and not held_out
 
 
 class Corpus:
@@ -47,7 +62,7 @@ class Corpus:
     def clips(self, kind: str, keep: Callable[[dict], object] = bool) -> Iterator[Clip]:
         rows = [row for row in self.rows if row["kind"] == kind and keep(row)]
         self.random.shuffle(rows)
-        return map(self._load, itertools.cycle(rows))
+        return map(self.load, itertools.cycle(rows))
 
     def sentences(self) -> Iterator[Clip]:
         def whole(row: dict) -> bool:
@@ -65,7 +80,7 @@ class Corpus:
         background = kitchen if args.room == "kiosk" else None
         return Room(replace(ROOMS[args.room], **changes), seed, background)
 
-    def _load(self, row: dict) -> Clip:
+    def load(self, row: dict) -> Clip:
         audio = read_recording(self.folder / row["file"])
         start, end = float(row["speech_start"] or 0), float(row["speech_end"] or len(audio) / RATE)
         return Clip(
