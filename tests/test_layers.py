@@ -22,7 +22,6 @@ LAYERS = (
     "session",
     "journal",
     "service simulate",
-    "fitting",
     "cli",
     "__main__",
 )

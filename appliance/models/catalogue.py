@@ -2,7 +2,6 @@
 
 import functools
 import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -26,13 +25,12 @@ class Model:
     name: str
     role: str
     licence: str
-    origin: Literal["hub", "wheel", "web", "here"]
+    origin: Literal["hub", "wheel", "web"]
     source: str
     revision: str
     files: tuple[File, ...]
     main: str = ""
-    prepare: Literal["gguf", "unzip", "fit"] | None = None
-    made_from: Sequence[str] = ()
+    prepare: Literal["gguf", "unzip"] | None = None
     platform: str = "any"  # of the wheel: every machine takes the same one, so the hashes hold
 
     @property

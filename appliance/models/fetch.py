@@ -7,7 +7,6 @@ import contextlib
 import fcntl
 import os
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -27,7 +26,6 @@ def ensure(names: Iterable[str], thorough: bool = False) -> None:
     for name in names:
         if model := catalogue().get(name):
             if condition(model, thorough) != "installed":
-                ensure(model.made_from)
                 _install(model)
         elif name.startswith(PREFIX) and not (file := HubFile.parse(name)).installed:
             _install_hub_file(file)
@@ -46,19 +44,15 @@ def _install(model: Model) -> None:
     with _writing():
         if condition(model) == "installed":
             return  # by the process that we waited for
-        fetching = f"Fetching {model.name} ({size(model.download_size)}, {model.licence})"
-        making = f"Making {model.name}, which takes some minutes"
-        print(fetching if model.files else making, file=sys.stderr)
+        details = f"{size(model.download_size)}, {model.licence}"
+        print(f"Fetching {model.name} ({details})", file=sys.stderr)
         # Whole files stay here after a failure, so the next attempt does not download them again.
         workshop = models_folder() / f".{model.name}.partial"
         result = workshop / "result"
         shutil.rmtree(result, ignore_errors=True)
         result.mkdir(parents=True)
         _check_space(model, workshop)
-        if model.prepare == "fit":
-            _fit(model, workshop, result)
-        else:
-            _prepare(model, _checked_downloads(model, workshop), result)
+        _prepare(model, _checked_downloads(model, workshop), result)
         write_receipt(model, result)
         _flush(result)
         shutil.rmtree(model.folder, ignore_errors=True)
@@ -117,17 +111,6 @@ def _prepare(model: Model, files: dict[str, Path], result: Path) -> None:
             shutil.unpack_archive(file, result)
         else:
             file.rename(result / name)
-
-
-def _fit(model: Model, workshop: Path, result: Path) -> None:
-    """In a process of its own, which takes the engines' memory and caches away with it."""
-    places = {"APPLIANCE_DATA": str(workshop), "APPLIANCE_MODELS": str(models_folder())}
-    command = [sys.executable, "-P", "-m", model.source, str(result / model.main)]
-    environment = os.environ | places | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, env=environment).returncode:
-        raise ApplianceError(
-            f"{model.name} could not be made: run `appliance models fetch {model.name}` again"
-        )
 
 
 def _flush(folder: Path) -> None:

@@ -20,8 +20,6 @@ def needed(settings: Settings) -> list[str]:
     """The models that `run` opens."""
     names = ["silero-vad", "smart-turn", recognition_model(settings)]
     names.append(_one_of(_with_role("voice"), settings.voice.model, "voice"))
-    if settings.listening.mode == "wake" and settings.recognition.engine == "moonshine":
-        names.append("wake-phones")
     names.append("minilm")
     if _chats_locally(settings):
         names.append(_one_of(_with_role("chat"), settings.llm.model, "llm"))

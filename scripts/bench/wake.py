@@ -1,118 +1,116 @@
 #!/usr/bin/env python3
 """How often the wake phrase is heard, and how often other sounds wake the appliance.
 
-`tune` prints the spotter's `WEIGHTS`, and `judge` the rates on other phrases. Both leave out the
-capture chain. `simulate` takes a sample of the same calls through the whole appliance.
+Needs Debian's flite, espeak-ng and wordnet-base.
 """
 
 import argparse
+import time
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from appliance.engines.wake import moonshine as wake
+from appliance.audio.capture import Capture
+from appliance.core.sound import RATE
+from appliance.engines import finish
+from appliance.engines.stt.moonshine.model import Moonshine
+from appliance.engines.wake.moonshine import MoonshineSpotter
+from appliance.models import locate
+from appliance.settings import Settings
 from scripts.material import wake_takes as takes
 from scripts.material.trials import Corpus, spread
-from scripts.material.wake_looks import Examiner, Found
 from scripts.material.wake_scenes import simulate
-from scripts.material.wake_takes import Material, Take
+from scripts.material.wake_takes import Passage, Take
+from scripts.material.wake_windows import captured, labelled, windows
 
-THRESHOLDS = (0.2, 0.5, 0.8)
-# What one example of a wrong wake weighs against one of the phrase.
-WRONG = {"near misses": 0.5, "people, desk": 0.5, "corpus": 10.0, "talk": 10.0}
-
-
-class Trial(NamedTuple):
-    take: Take
-    phrase: str
-    wanted: bool
-    found: list[Found]
-    seconds: float
-    phrase_end: float
-
-    def wake(self, threshold: float) -> Found | None:
-        return next((each for each in self.found if each.evidence.chance >= threshold), None)
+DEFAULTS = Settings()
+THRESHOLD = DEFAULTS.listening.wake_threshold
+THRESHOLDS = (0.2, 0.5, THRESHOLD)
+PARTS = ("calls", "near", "typed", "talk", "whole")
 
 
-def trials(corpus: Corpus, material: Material, hours: float) -> Iterator[Trial]:
-    examine, talked = Examiner(), 0.0
-    sources = takes.calls(corpus, material), takes.recordings(corpus, material)
-    for take in chain(*sources, takes.talk(material)):
-        if take.kind == "talk" and talked >= hours * 3600:
-            return
-        seconds, end, found = examine(take)
-        talked += seconds * (take.kind == "talk")
-        for phrase, each in found.items():
-            yield Trial(take, phrase, phrase in take.holds, each, seconds, end)
+def judge_takes(spotter: MoonshineSpotter, material: Iterable[Take], verbose: bool) -> None:
+    """Through the capture chain, which goes on from one take to the next."""
+    capture = Capture(locate("silero-vad"), DEFAULTS.interruption.vad_threshold)
+    chances, delays = defaultdict(list), defaultdict(list)
+    for take in material:
+        best = dict.fromkeys(take.phrases, 0.0)
+        for window in windows(captured(take.mic, capture)):
+            if not (unheard := [phrase for phrase in best if best[phrase] < THRESHOLD]):
+                continue
+            sound = finish(spotter.encode(window.audio))
+            for phrase in unheard:
+                if found := finish(spotter.detect(sound, phrase, window.new)):
+                    best[phrase] = max(best[phrase], found.chance)
+                if best[phrase] >= THRESHOLD and take.speech_end:
+                    delays[take.row].append(1000 * (window.ends_at - take.speech_end))
+        chances[take.row] += best.values()
+        if verbose:
+            print(take.row, take.name, {phrase: round(best[phrase], 2) for phrase in best})
+    for row, values in chances.items():
+        report(row, values, f"of {len(values)}; ms after its end: {spread(delays[row])}")
 
 
-def tuned(done: list[Trial]) -> list[float]:
-    """A trial is decided by its likeliest look, so the choice of looks and the fit take turns."""
-    done = [trial for trial in done if trial.found]
-    looks = [np.array([each.evidence.inputs for each in trial.found]) for trial in done]
-    labels = [trial.wanted for trial in done]
-    shares = [1.0 if trial.wanted else WRONG[trial.take.kind] for trial in done]
-    weights = -np.eye(looks[0].shape[1])[1]
-    for _ in range(4):
-        best = [rows[(rows @ weights).argmax(), 1:] for rows in looks]
-        model = LogisticRegression(C=1, max_iter=1000).fit(best, labels, shares)
-        weights = np.concatenate([model.intercept_, model.coef_[0]])
-    return weights.round(2).tolist()
+def judge_talk(spotter: MoonshineSpotter, material: Iterable[Passage], hours: float) -> None:
+    """A passage counts once for each phrase that it would have been taken for."""
+    chances, spent, seconds = defaultdict(list), defaultdict(float), 0.0
+    for passage in material:
+        best = dict.fromkeys(passage.phrases, 0.0)
+        for window in windows(labelled(passage.mic, passage.voice)):
+            began = time.process_time()
+            sound = finish(spotter.encode(window.audio))
+            spent["encoding"] += time.process_time() - began
+            for phrase in best:
+                began = time.process_time()
+                if found := finish(spotter.detect(sound, phrase, window.new)):
+                    best[phrase] = max(best[phrase], found.chance)
+                spent[phrase] += time.process_time() - began
+        for phrase, chance in best.items():
+            chances[phrase].append(chance)
+            if chance >= THRESHOLD:
+                print(f"{phrase!r} at {chance:.2f} in: {passage.text}", flush=True)
+        if (seconds := seconds + len(passage.mic) / RATE) >= hours * 3600:
+            break
+    for phrase, values in chances.items():
+        load = (spent["encoding"] + spent[phrase]) / seconds
+        report(f"talk: {phrase}", values, f"in {seconds / 3600:.2f} hours; {load:.1%} of a core")
 
 
-def report(done: list[Trial], misses: bool) -> None:
-    groups = defaultdict(list)
-    for trial in done:
-        groups["heard" if trial.wanted else "wrong", trial.take.kind].append(trial)
-        if trial.take.kind in ("desk", "television"):
-            groups["voice", f"{trial.take.voice}, {trial.take.kind}"].append(trial)
-        if trial.wanted and trial.take.kind.endswith(("desk", "television")):
-            groups["phrase", f"{trial.phrase}, {trial.take.kind}"].append(trial)
-    print(f"{'wakes at a threshold of':44}", *(f"{each:5}" for each in THRESHOLDS), "   of")
-    for (what, which), group in sorted(groups.items()):
-        counts = (sum(bool(trial.wake(each)) for trial in group) for each in THRESHOLDS)
-        hours = sum({trial.take.name: trial.seconds for trial in group}.values()) / 3600
-        length = f"({hours:.2f} hours)" if which == "talk" else ""
-        print(f"{what:7}{which:37}", *(f"{count:5}" for count in (*counts, len(group))), length)
-    for kind in "desk", "television":
-        woken = [(trial.wake(0.5), trial.phrase_end) for trial in groups["heard", kind]]
-        delays = [1000 * (found.at - end) for found, end in woken if found]
-        print(f"ms from the phrase's end to the look that wakes it, {kind}: {spread(delays)}")
-    for trial in done if misses else ():
-        if bool(trial.wake(0.5)) != trial.wanted:
-            best = max(trial.found, key=lambda each: each.evidence.chance, default=None)
-            seen = best and (
-                best.words,
-                *np.round([best.evidence.chance, *best.evidence], 1).tolist(),
-            )
-            print("missed" if trial.wanted else "WOKE", repr(trial.phrase), trial.take.name, seen)
+def report(row: str, chances: list[float], remark: str) -> None:
+    counts = (sum(chance >= threshold for chance in chances) for threshold in THRESHOLDS)
+    print(f"{row:32}", *(f"{count:5}" for count in counts), "", remark, flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("task", choices=("tune", "judge", "simulate"))
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--hours", type=float, help="of talk; default 0.5 to tune, 2 to judge")
-    parser.add_argument("--trials", type=int, default=16, help="in each room, to simulate")
-    parser.add_argument("--slowdown", type=float, default=1)
-    parser.add_argument("--misses", action="store_true", help="print each one")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--places", nargs="+", choices=takes.PLACES, default=takes.PLACES)
+    parser.add_argument(
+        "--phrases",
+        nargs="+",
+        choices=takes.RECORDED,
+        default=["alexa", "view glass"],
+        help="develop on computer, and keep the others for judging",
+    )
+    parser.add_argument("--hours", type=float, default=3, help="of talk")
+    parser.add_argument("--trials", type=int, default=12, help="of the whole appliance, a place")
+    parser.add_argument("--verbose", action="store_true", help="print each trial")
     args = parser.parse_args()
-    corpus = Corpus(args.corpus, 0)
-    if args.task == "simulate":
-        simulate(corpus, args.trials, args.slowdown, args.misses)
-        return
-    material, hours = (takes.TUNE, 0.5) if args.task == "tune" else (takes.JUDGE, 2)
-    done = list(trials(corpus, material, hours if args.hours is None else args.hours))
-    if args.task == "tune":
-        wake.WEIGHTS = tuple(tuned(done))
-        print("weights:", wake.WEIGHTS)
-    report(done, args.misses)
+    corpus, spotter = Corpus(args.corpus, 0), MoonshineSpotter(Moonshine(locate("moonshine-tiny")))
+    print(f"{'wakes at a threshold of':32}", *(f"{threshold:5}" for threshold in THRESHOLDS))
+    if "calls" in args.parts:
+        judge_takes(spotter, takes.calls(corpus, args.phrases, args.places), args.verbose)
+    if "near" in args.parts:
+        judge_takes(spotter, takes.near_misses(corpus, args.phrases), args.verbose)
+    if "typed" in args.parts:
+        judge_takes(spotter, takes.synthesised(corpus), args.verbose)
+    if "talk" in args.parts:
+        judge_talk(spotter, takes.talk(corpus), args.hours)
+    if "whole" in args.parts:
+        simulate(corpus, args.phrases, args.trials, args.verbose)
 
 
 if __name__ == "__main__":

@@ -160,7 +160,7 @@ install_extras() {
 
 fetch_test_models() {
     "$venv/bin/appliance" models fetch silero-vad smart-turn moonshine-tiny minilm \
-        ljspeech john kristin norman smollm2-360m wake-phones
+        ljspeech john kristin norman smollm2-360m
 }
 
 # Runs a function with its output on standard error, leaving standard input to the appliance.

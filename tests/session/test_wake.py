@@ -12,7 +12,7 @@ from appliance.turns.audio_history import AudioHistory
 
 
 class Bench:
-    """Each block's samples are its position, so a look tells where it was cut."""
+    """Each block's samples are its position, so a window tells where it was cut."""
 
     def __init__(self, phrase="hello computer"):
         self.history, self.orders, self.woken = AudioHistory(), [], []
@@ -22,7 +22,7 @@ class Bench:
         )
 
     @property
-    def looks(self):
+    def windows(self):
         return [(int(job.audio[0]), int(job.audio[-1]) + 1) for _, job in self.orders if job]
 
     def hear(self, blocks, speaking, late_by=None):
@@ -33,7 +33,7 @@ class Bench:
             if (
                 late_by is not None
                 and self.orders
-                and self.history.now >= self.looks[-1][1] + late_by
+                and self.history.now >= self.windows[-1][1] + late_by
             ):
                 self.answer(None)
             self.woken += filter(None, [self.wake_listener.advance()])
@@ -52,21 +52,28 @@ def test_silence_and_clicks_cost_nothing():
 
 
 @pytest.mark.parametrize("late_by", [3, 40, 130, 240])
-def test_a_phrase_anywhere_in_long_talk_lies_whole_in_some_look(late_by):
+def test_a_phrase_anywhere_in_long_talk_lies_whole_in_some_window(late_by):
     bench = Bench()
     bench.hear(100, False)
     bench.hear(3500, True, late_by)
     bench.hear(700, False, late_by)
     for start in range(95, 3480):
-        assert any(first <= start and start + 130 <= end for first, end in bench.looks), start
-    assert len(bench.looks) <= 3500 // max(50, late_by) + 3
+        assert any(first <= start and start + 130 <= end for first, end in bench.windows), start
+    assert len(bench.windows) <= 3500 // max(50, late_by) + 3
 
 
-def test_a_pause_brings_the_look_forward():
+def test_a_pause_brings_the_window_forward():
     bench = Bench()
     bench.hear(85, True, 1)
     bench.hear(300, False, 1)
-    assert bench.looks[-1] == (0, 100)
+    assert bench.windows[-2] == (0, 100)
+
+
+def test_a_last_sound_that_the_voice_detector_missed_is_searched_too():
+    bench = Bench()
+    bench.hear(85, True, 1)
+    bench.hear(300, False, 1)
+    assert bench.windows[-1] == (0, 130)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +88,7 @@ def test_it_wakes_once_if_sure_and_not_for_its_own_voice(chance, played, woken):
     bench.hear(60, True)
     bench.answer(Detection(chance, 30 * BLOCK, 70 * BLOCK, "Hello computer."))
     bench.hear(5, False)
-    start = bench.looks[0][0]
+    start = bench.windows[0][0]
     assert bench.woken == [Woken(start + 30, start + 70)] * woken
 
 
@@ -92,13 +99,13 @@ def test_nothing_from_before_a_restart_counts():
     bench.answer(Detection(1.0, 0, 40 * BLOCK, "hello computer"))
     bench.hear(100, True)
     assert not bench.woken
-    assert bench.looks[-1][0] == 100
+    assert bench.windows[-1][0] == 100
 
 
-def test_a_look_that_is_never_answered_does_not_deafen_it():
+def test_a_window_that_is_never_answered_does_not_deafen_it():
     bench = Bench()
     bench.hear(1000, True)
-    assert len(bench.looks) == 2
+    assert len(bench.windows) == 2
 
 
 @pytest.mark.parametrize(

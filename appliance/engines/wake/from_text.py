@@ -9,7 +9,7 @@ from appliance.engines.stt.vosk import STEP, VoskRecognizer, VoskStream
 from appliance.engines.wake import Detection
 from appliance.engines.wake.phrase import closest, spellings
 
-_EVEN_LIKENESS = 0.88  # words so like the wake phrase are as likely to be it as not
+_EVEN_SIMILARITY = 0.88  # words so like the wake phrase are as likely to be it as not
 _RECENT_WORDS = 16
 
 
@@ -23,8 +23,8 @@ class TextSpotter:
         if is_blank(audio):
             return None
         words = (yield from self._recognizer.transcribe(audio, "", ())).text.split()
-        likeness, first, end = closest(words, spellings(phrase))
-        if not (chance := _chance(likeness)):
+        similarity, first, end = closest(words, spellings(phrase))
+        if not (chance := _chance(similarity)):
             return None
         power = block_power(audio)
         voiced = np.flatnonzero(power >= power.max() / 100) * BLOCK
@@ -51,15 +51,15 @@ class VoskSpotter:
         offset = self._fed - len(audio)
         stream.words = [word for word in stream.words if word["end"] * RATE > offset]
         recent = ([word["word"] for word in stream.words] + stream.partial())[-_RECENT_WORDS:]
-        if ends_quietly(audio) or closest(recent, wanted).likeness > _EVEN_LIKENESS:
+        if ends_quietly(audio) or closest(recent, wanted).similarity > _EVEN_SIMILARITY:
             stream.flush()  # only finished words have times
-        likeness, first, end = closest(words := [word["word"] for word in stream.words], wanted)
+        similarity, first, end = closest(words := [word["word"] for word in stream.words], wanted)
         if not (found := stream.words[first:end]):
             return None
         start, stop = (round(at * RATE) - offset for at in (found[0]["start"], found[-1]["end"]))
         heard = " ".join(words[first:end])
-        return Detection(_chance(likeness), max(0, start), min(len(audio), stop), heard)
+        return Detection(_chance(similarity), max(0, start), min(len(audio), stop), heard)
 
 
-def _chance(likeness: float) -> float:
-    return max(0.0, 0.5 + (likeness - _EVEN_LIKENESS) / (1 - _EVEN_LIKENESS) / 2)
+def _chance(similarity: float) -> float:
+    return max(0.0, 0.5 + (similarity - _EVEN_SIMILARITY) / (1 - _EVEN_SIMILARITY) / 2)

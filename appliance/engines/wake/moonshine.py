@@ -1,18 +1,17 @@
-"""Spots the wake phrase with Moonshine.
+"""Spots the wake phrase with Moonshine, in two passes.
 
-The encoder alone finds where the phrase's phones fit best. Only if they fit at all is the decoder
-asked how likely the phrase is there. Then that part is cut out and transcribed, to see whether
-other words fit it better.
+The encoder and the phone probe find where the phrase fits best. Only if it fits at all is that
+stretch cut out and given to the decoder, and the verifier asked about the evidence of both.
 """
 
-import math
+from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from appliance.core.sound import RATE, Samples
+from appliance.core.sound import RATE, Samples, decibels
 from appliance.engines import Floats, Steps
 from appliance.engines.stt.moonshine.bias import Bias
 from appliance.engines.stt.moonshine.graphs import WIDTH
@@ -26,123 +25,135 @@ from appliance.engines.stt.moonshine.model import (
 )
 from appliance.engines.stt.moonshine.search import TextSearch, search
 from appliance.engines.wake import Detection
-from appliance.engines.wake.phones import PhoneProbe, Phones, find, first_state, phones_of
-from appliance.engines.wake.phrase import sayings
+from appliance.engines.wake.alignment import PhoneAlignment, Trellis
+from appliance.engines.wake.phones import BLANK, Phones, phones_of, pronunciations
+from appliance.engines.wake.probe import WORST, PhoneProbe
+from appliance.engines.wake.verifier import (
+    Rival,
+    Surroundings,
+    TextCost,
+    WakeEvidence,
+    WakeVerifier,
+)
 from appliance.language.en.wordlists import plain
-from appliance.models import locate
 
 # In states of 24 ms.
-_LEAD, _TRAIL = 2, 6  # how far the phrase's sound reaches past its first and last phone
-_MARGIN = 5  # kept on either side of it for the decoder
-_UNFINISHED = 3  # a fit that ends so near the end may be the start of other words
+_LEAD, _TRAIL = 2, 5  # how far the phrase's sound reaches past its first and last phone
+_MARGIN = 5  # kept on either side of it for the second pass
+_UNFINISHED = 5  # a fit that ends so near the end may be the start of other words
 _SEEN_TWICE = 25  # one that ends so long before the new sound has had its chances
+_LONGEST_PHONE = 20  # a fit whose last phone lags by more has been stretched into new sound
+_BEFORE = 12  # in which other talk counts as leading up to it
 
-_WORTH_DECODING = 2.5  # nats a phone
+_WORTH_VERIFYING = 3.0  # nats a phone
 _WORST_MARGIN = 20.0
-# For `WakeFeatures.inputs`, from `python -m scripts.bench.wake tune`.
-WEIGHTS = (7.26, -0.55, 0.56, 0.55, -0.34, 0.12, -0.38, -0.71, -0.3)
 
 
-class WakeFeatures(NamedTuple):
-    phones: int
-    wide: float  # nats that the phrase's phones cost, amid the sound around them
-    odds: float  # the decoder's log-probability of the phrase there
-    prior: float  # the same with no sound: a made-up word is unlikely however well it is said
-    tight: float  # what the phones cost, cut out
-    rival: float  # what the phones of the decoder's own text cost
-    distance: int  # phones by which that text differs
-    margin: float  # nats by which the decoder prefers it to the phrase
-    doubt: float  # nats that the text itself costs
+class EncodedSound(NamedTuple):
+    """All that is worked out of a sound before the phrase is considered."""
 
-    @property
-    def inputs(self) -> list[float]:
-        root = math.sqrt(self.phones)
-        nats = self.wide, self.odds, self.odds - self.prior, self.tight, self.rival, self.margin
-        # A text that is close but fits better is a near miss. One that is far off just failed.
-        close = 0 < self.distance <= self.phones / 2
-        other_words = close * min(max(self.tight - self.rival, 0), 12) * math.exp(-self.doubt / 8)
-        return [1.0, *(each / root for each in (*nats, self.distance)), other_words]
-
-    @property
-    def is_near_miss(self) -> bool:
-        """Both the decoder and the phones clearly prefer words that differ in a sound or two."""
-        close = 0 < self.distance <= self.phones / 4
-        return close and self.tight - self.rival > 6 and self.margin > 0.5 and self.doubt < 3.5
-
-    @property
-    def chance(self) -> float:
-        chance = 0.5 + math.tanh(float(np.dot(WEIGHTS, self.inputs)) / 2) / 2
-        return chance / 10 if self.is_near_miss else chance
+    audio: Samples
+    states: Floats
+    trellis: Trellis
 
 
 class WakeCandidate(NamedTuple):
     phones: Phones
-    cost: float
-    start: int  # samples
-    end: int
+    alignment: PhoneAlignment
+
+    @property
+    def start(self) -> int:
+        """In samples, as is the end."""
+        return max(0, self.alignment.starts[0] - _LEAD) * STATE_SAMPLES
+
+    @property
+    def end(self) -> int:
+        return (self.alignment.end + _TRAIL) * STATE_SAMPLES
 
 
 class MoonshineSpotter:
-    """Finds the phrase's phones in the encoder's states, and has the decoder confirm them."""
+    """Finds any typed phrase, with the recogniser's own networks and two small ones."""
 
     def __init__(self, model: Moonshine) -> None:
-        self._model = model
+        self._model, self._probe = model, PhoneProbe()
         self._no_bias = Bias(model.vocabulary, ())
-        self._prior = lru_cache(32)(partial(self._odds, states=np.zeros((4, WIDTH), np.float32)))
+        self._prior = lru_cache(32)(partial(self._cost, states=np.zeros((4, WIDTH), np.float32)))
 
     @cached_property
-    def _probe(self) -> PhoneProbe:
-        """Only wake mode needs it, and a reload can turn that on."""
-        return PhoneProbe(locate("wake-phones"))
+    def _verifier(self) -> WakeVerifier:
+        """Opened late, since the evidence that trains it is gathered with this class."""
+        return WakeVerifier()
 
     def spot(self, audio: Samples, phrase: str, new: int) -> Steps[Detection | None]:
-        states = yield from self._model.encode(levelled(audio))
-        if (suspect := suspected(self._probe(states), phrase, new)) is None:
+        sound = yield from self.encode(audio)
+        return (yield from self.detect(sound, phrase, new))
+
+    def encode(self, audio: Samples) -> Steps[EncodedSound]:
+        stages = yield from self._model.encode_by_stage(levelled(audio))
+        return EncodedSound(audio, stages[-1], Trellis(self._probe(stages)))
+
+    def detect(self, sound: EncodedSound, phrase: str, new: int) -> Steps[Detection | None]:
+        if (candidate := best_candidate(sound.trellis, pronunciations(phrase), new)) is None:
             return None
         yield
-        evidence, words = yield from self.examine(audio, states, phrase, suspect)
-        return Detection(evidence.chance, suspect.start, suspect.end, words)
+        evidence = yield from self.examine(sound, phrase, candidate)
+        chance = self._verifier.chance(evidence)
+        return Detection(chance, candidate.start, candidate.end, evidence.rival.words)
 
     def examine(
-        self, audio: Samples, states: Floats, phrase: str, suspect: WakeCandidate
-    ) -> Steps[tuple[WakeFeatures, str]]:
-        """Also gives the words that the decoder writes in the phrase's place."""
-        phones, wide, start, end = suspect
-        around = states[max(0, start // STATE_SAMPLES - 2) : end // STATE_SAMPLES + 3]
-        odds = self._odds(phrase, around)
+        self, sound: EncodedSound, phrase: str, candidate: WakeCandidate
+    ) -> Steps[WakeEvidence]:
+        start, end = candidate.start, candidate.end
+        around = sound.states[max(0, start // STATE_SAMPLES - 2) : end // STATE_SAMPLES + 3]
+        wide_text = self._cost(phrase, around)
         yield
         margin = _MARGIN * STATE_SAMPLES
-        cut = np.pad(audio[max(0, start - margin) : end + margin], RATE // 10)
-        states = yield from self._model.encode(levelled(cut))
+        stretch = sound.audio[max(0, start - margin) : end + margin]
+        cut = yield from self.encode(np.pad(stretch, RATE // 10))
         yield
-        decoding, vocabulary = Decoding(self._model, states), self._model.vocabulary
-        free = TextSearch(vocabulary, self._no_bias, len(phones) + 4)
-        yield from search(decoding, free, [], [])
-        words = vocabulary.text(free.best.tokens).split()
-        distance, first, last = _nearest(words, phones)
-        heard, preferred = " ".join(words[first:last]), 0.0
-        if phones_of(heard) == phones[1:]:
-            distance = 0  # a soft first sound is easily lost: "a low computer"
-        if distance:
-            yield
-            preferred = self._preference(decoding, words, first, last, phrase)
-        costs = self._probe(states)
-        tight, rival = (find(run, costs).cost for run in (phones, phones_of(heard) or phones))
-        fits = len(phones), wide, odds, self._prior(phrase), tight, rival
-        return WakeFeatures(*fits, distance, preferred, -free.best.score), heard
+        tight_text = self._cost(phrase, cut.states)
+        yield
+        return WakeEvidence(
+            phones=candidate.phones,
+            wide=candidate.alignment,
+            tight=cut.trellis.align(candidate.phones),
+            wide_text=wide_text,
+            tight_text=tight_text,
+            prior=self._prior(phrase).total,
+            rival=(yield from self._rival(cut, phrase, candidate.phones)),
+            surroundings=_surroundings(sound, candidate),
+        )
 
-    def _odds(self, phrase: str, states: Floats) -> float:
+    def _cost(self, phrase: str, states: Floats) -> TextCost:
         """Of its likeliest written form, whatever follows."""
         rows = [self._model.vocabulary.tokens(written) for written in _as_written(phrase)]
         longest = max(map(len, rows))
         padded = [[START, *row[:-1]] + [END] * (longest - len(row)) for row in rows]
         odds = Decoding(self._model, states).feed(padded)
-        return max(float(odds[at, range(len(row)), row].sum()) for at, row in enumerate(rows))
+        costs = min((-odds[at, range(len(row)), row] for at, row in enumerate(rows)), key=np.sum)
+        # On a short sound the decoder often ends at once, which says nothing of the words.
+        costs[0] += np.log(np.exp(np.delete(odds[0, 0], END)).sum())
+        return TextCost(float(costs.sum()), float(costs.max()), float(costs[-1]))
+
+    def _rival(self, cut: EncodedSound, phrase: str, phones: Phones) -> Steps[Rival]:
+        decoding, vocabulary = Decoding(self._model, cut.states), self._model.vocabulary
+        reading = TextSearch(vocabulary, self._no_bias, len(phones) + 4)
+        yield from search(decoding, reading, [], [])
+        words = vocabulary.text(reading.best.tokens).split()
+        distance, first, last = _nearest(words, phones)
+        heard, margin = " ".join(words[first:last]), 0.0
+        if phones_of(heard) == phones[1:]:
+            distance = 0  # a soft first sound is easily lost: "a low computer"
+        if distance:
+            yield
+            margin = self._preference(decoding, words, first, last, phrase)
+        phone_cost = min(cut.trellis.least_cost(phones_of(heard) or phones), WORST * len(phones))
+        return Rival(heard, distance, phone_cost, -reading.best.score, margin)
 
     def _preference(
         self, decoding: Decoding, words: list[str], first: int, last: int, phrase: str
     ) -> float:
-        """Nats by which the decoder prefers its own text to the same with the phrase put in."""
+        """For the reading, over the same with the phrase put in."""
         ending = words[last - 1][len(words[last - 1].rstrip(".,?!")) :] if words else "."
         texts = [words] + [
             [*words[:first], written + ending, *words[last:]] for written in _as_written(phrase)
@@ -152,24 +163,29 @@ class MoonshineSpotter:
         return min(max(own - max(others), 0.0), _WORST_MARGIN)
 
 
-def suspected(costs: Floats, phrase: str, new: int) -> WakeCandidate | None:
-    """The best fit of any way to say the phrase, if it is worth decoding."""
-    earliest = costs.shape[1] - new // STATE_SAMPLES - _SEEN_TWICE
-    fits = {phones: find(phones, costs, earliest) for phones in _pronounced(phrase)}
-    phones = min(fits, key=lambda phones: fits[phones].cost / len(phones))
-    cost, last = fits[phones]
-    if cost > _WORTH_DECODING * len(phones) or last >= costs.shape[1] - _UNFINISHED:
+def best_candidate(trellis: Trellis, ways: Iterable[Phones], new: int) -> WakeCandidate | None:
+    """The best fit of any way to say the phrase, if it is worth the second pass."""
+    earliest = trellis.length - new // STATE_SAMPLES - _SEEN_TWICE
+    cost, phones = min((trellis.least_cost(way, earliest) / len(way), way) for way in ways)
+    if cost > _WORTH_VERIFYING:
         return None
-    start, end = (
-        max(0, first_state(phones, costs, last) - _LEAD),
-        min(costs.shape[1], last + _TRAIL),
+    alignment = trellis.align(phones, earliest)
+    finished = alignment.end + _UNFINISHED <= trellis.length
+    stretched = alignment.starts[-1] - alignment.starts[-2:][0] > _LONGEST_PHONE
+    return WakeCandidate(phones, alignment) if finished and not stretched else None
+
+
+def _surroundings(sound: EncodedSound, candidate: WakeCandidate) -> Surroundings:
+    first, end = candidate.start // STATE_SAMPLES, candidate.alignment.end
+    earlier = max(0, first - _BEFORE)
+    spoken = np.minimum(sound.trellis.costs[BLANK], 1)  # 0 where no phone is likeliest
+    lead_in = sound.audio[earlier * STATE_SAMPLES : candidate.start + 1]
+    own = sound.audio[candidate.start : candidate.end]
+    return Surroundings(
+        phones_before=float(spoken[earlier:first].sum()),
+        phones_after=float(spoken[end + 1 : end + _UNFINISHED].sum()),
+        db_before=decibels(float(lead_in.var())) - decibels(float(own.var())),
     )
-    return WakeCandidate(phones, cost, start * STATE_SAMPLES, end * STATE_SAMPLES)
-
-
-@lru_cache(maxsize=32)
-def _pronounced(phrase: str) -> tuple[Phones, ...]:
-    return tuple(dict.fromkeys(map(phones_of, sayings(phrase))))
 
 
 @lru_cache(maxsize=32)

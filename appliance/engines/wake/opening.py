@@ -6,14 +6,11 @@ from appliance.engines.stt.vosk import VoskRecognizer
 from appliance.engines.wake import WakeSpotter
 from appliance.engines.wake.from_text import TextSpotter, VoskSpotter
 from appliance.engines.wake.moonshine import MoonshineSpotter
-from appliance.models import locate
 from appliance.settings import Settings
 
 
-def open_spotter(settings: Settings, recognizer: Recognizer) -> WakeSpotter:
+def open_spotter(_settings: Settings, recognizer: Recognizer) -> WakeSpotter:
     if isinstance(recognizer, MoonshineRecognizer):
-        if settings.listening.mode == "wake":
-            locate("wake-phones")  # to say at the start that it is missing
         return MoonshineSpotter(recognizer.model)
     if isinstance(recognizer, VoskRecognizer):
         return VoskSpotter(recognizer)

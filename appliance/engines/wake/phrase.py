@@ -18,7 +18,7 @@ _speakable = Speakable()
 class WordSpan(NamedTuple):
     """Some words in a row, and how like the phrase they are, from 0 to 1."""
 
-    likeness: float
+    similarity: float
     first: int
     end: int
 
@@ -44,15 +44,15 @@ def closest(words: list[str], wanted: Iterable[str], latest_first: int | None = 
     """The run of words that is most like any of some plain spellings."""
     said = [plain(word).strip() for word in words]
     runs = (
-        WordSpan(_likeness(" ".join(said[first:end]), spelling), first, end)
+        WordSpan(_similarity(" ".join(said[first:end]), spelling), first, end)
         for spelling in wanted
         for first in range(len(said))[: None if latest_first is None else latest_first + 1]
         for end in range(first + 1, min(len(said), first + len(spelling.split()) + 3) + 1)
     )
-    return max(runs, key=lambda run: run.likeness, default=WordSpan(0.0, 0, 0))
+    return max(runs, key=lambda run: run.similarity, default=WordSpan(0.0, 0, 0))
 
 
-def _likeness(heard: str, wanted: str) -> float:
+def _similarity(heard: str, wanted: str) -> float:
     """Half by spelling and half by sound."""
     by_letters = Indel.normalized_similarity(heard.replace(" ", ""), wanted.replace(" ", ""))
     return (by_letters + Indel.normalized_similarity(sound_of(heard), sound_of(wanted))) / 2

@@ -1,5 +1,4 @@
 import ctypes
-import itertools
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,10 +11,13 @@ from appliance.engines import finish
 from appliance.engines.stt.opening import open_recognizer
 from appliance.engines.wake.from_text import TextSpotter
 from appliance.engines.wake.opening import open_spotter
-from appliance.engines.wake.phones import BLANK, find, first_state
 from appliance.settings import Settings
 from appliance.simulate.room import convolve, impulse_response
 from appliance.simulate.sounds import noise, spoken
+from scripts.material import wake_takes
+from scripts.material.trials import Corpus
+
+THRESHOLD = Settings().listening.wake_threshold
 
 
 @pytest.fixture(scope="module")
@@ -56,12 +58,35 @@ def chance(spotter, audio, phrase):
     ],
 )
 def test_a_phrase_is_heard_however_it_is_typed(spotter, typed, said):
-    assert chance(spotter, in_room(spoken(said, "kristin")), typed) > 0.5
+    assert chance(spotter, in_room(spoken(said, "kristin")), typed) > THRESHOLD
 
 
 @pytest.mark.parametrize("said", ["Hello commuter.", "The computer.", "Hello, come here."])
 def test_near_misses_are_not(spotter, said):
     assert chance(spotter, in_room(spoken(said, "kristin")), "hello computer") < 0.5
+
+
+@pytest.mark.parametrize("voice", ["kristin", "john", "norman"])
+def test_nor_is_a_phrase_that_is_broken_off(spotter, voice):
+    assert chance(spotter, in_room(spoken("Hello compu.", voice)), "hello computer") < THRESHOLD
+
+
+def test_a_phrase_that_the_window_cuts_off_waits_for_the_next(spotter):
+    audio = in_room(spoken("Hello computer.", "kristin"))
+    end = finish(spotter.spot(audio, "hello computer", len(audio))).end
+    assert chance(spotter, audio[: end - RATE // 4], "hello computer") < THRESHOLD
+
+
+def test_a_phrase_in_old_sound_is_not_found_again(spotter):
+    audio = in_room(spoken("Hello computer.", "kristin"), silence(1.5))
+    assert chance(spotter, audio, "hello computer") > THRESHOLD
+    assert finish(spotter.spot(audio, "hello computer", RATE // 2)) is None
+
+
+@pytest.mark.parametrize(("place", "least"), [("desk", 18), ("kitchen", 16)])
+def test_real_people_are_heard(spotter, shared, place, least):
+    calls = list(wake_takes.calls(Corpus(shared / "audio", 0), ["computer"], [place]))[::4]
+    assert sum(chance(spotter, call.mic, "computer") > THRESHOLD for call in calls) >= least
 
 
 def test_noise_and_zeros_are_not(any_spotter):
@@ -79,22 +104,6 @@ def test_it_is_placed_in_the_middle_of_talk(any_spotter):
     assert detection.end / RATE == pytest.approx(
         0.3 + (len(before) + len(phrase)) / RATE, abs=slack
     )
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_search_finds_the_cheapest_alignment(seed):
-    costs, phones = np.random.default_rng(seed).uniform(0, 5, (4, 7)).astype(np.float32), (2, 1, 3)
-    every = [
-        (costs[path, range(first, first + length)].sum(), first, first + length - 1)
-        for length in range(3, 8)
-        for path in itertools.product(range(4), repeat=length)
-        if BLANK not in (path[0], path[-1])
-        and tuple(phone for phone, _ in itertools.groupby(path) if phone != BLANK) == phones
-        for first in range(8 - length)
-    ]
-    cost, first, last = min(every)
-    assert find(phones, costs) == pytest.approx((cost, last), abs=0.01)
-    assert first_state(phones, costs, last) == first
 
 
 @pytest.mark.parametrize("phrase", ["Jarvis", "hey you", "BBC", "R2-D2", "42", "Bj\u00f8rn Ole"])

@@ -95,12 +95,17 @@ class Moonshine:
 
     def encode(self, audio: Samples) -> Steps[Floats]:
         """One row for each 24 ms."""
+        return (yield from self.encode_by_stage(audio))[-1]
+
+    def encode_by_stage(self, audio: Samples) -> Steps[list[Floats]]:
+        """The states after every second layer."""
         states = self._convolutions.run(None, {"x": audio[None, None]})[0]
-        rotation = self.rotation(0, states.shape[1])
+        rotation, outputs = self.rotation(0, states.shape[1]), []
         for stage in self._stages:
             yield
             states = stage.run(None, {"x": states} | rotation)[0]
-        return np.asarray(states[0])
+            outputs.append(np.asarray(states[0]))
+        return outputs
 
     def rotation(self, first: int, count: int) -> dict[str, Floats]:
         angles = np.arange(first, first + count, dtype=np.float32)[:, None] * self._frequencies

@@ -1,1 +1,0 @@
-"""Makes the model `wake-phones` on this machine, from Moonshine and synthesised speech."""
