@@ -193,7 +193,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--turns", type=int, default=66_000, help="how many to join from clauses")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=7)
     options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
