@@ -30,7 +30,7 @@ class Model:
     revision: str
     files: tuple[File, ...]
     main: str = ""
-    prepare: Literal["gguf", "unzip"] | None = None
+    prepare: Literal["gguf", "int8", "unzip"] | None = None
     platform: str = "any"  # of the wheel: every machine takes the same one, so the hashes hold
 
     @property

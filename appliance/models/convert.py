@@ -13,6 +13,8 @@ from gguf import GGMLQuantizationType as Format
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from appliance.models.checkpoint import list_tensors
+
 # Rows are widened to float32 this many at a time: the large model's embedding would take 400 MB.
 ROWS = 2048
 
@@ -46,7 +48,7 @@ def convert(files: Mapping[str, Path], target: Path) -> None:
     _describe_tokenizer(writer, tokenizer, config)
     writer.add_chat_template(chat["chat_template"])
     with files["model.safetensors"].open("rb") as checkpoint:
-        tensors = _list_tensors(checkpoint, config)
+        tensors = _llama_tensors(checkpoint, config)
         for t in tensors:
             writer.add_tensor_info(t.name, t.shape, np.dtype("f4"), t.stored_bytes, t.format)
         writer.write_header_to_file()
@@ -88,20 +90,17 @@ def _describe_tokenizer(
     writer.add_add_bos_token(False)
 
 
-def _list_tensors(checkpoint: BinaryIO, config: dict[str, Any]) -> list[_Tensor]:
-    """safetensors' own reader needs torch for bfloat16. The file is a length, JSON, then data."""
-    header = json.loads(checkpoint.read(int.from_bytes(checkpoint.read(8), "little")))
-    header.pop("__metadata__", None)
+def _llama_tensors(checkpoint: BinaryIO, config: dict[str, Any]) -> list[_Tensor]:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     return [
         _Tensor(
             name=f"{names[name.removesuffix('.weight')]}.weight",
-            shape=tuple(entry["shape"]),
-            offset=checkpoint.tell() + entry["data_offsets"][0],
+            shape=stored.shape,
+            offset=stored.offset,
             rotary_heads=heads.get(name.split(".")[-2], 0),
         )
-        for name, entry in header.items()
+        for name, stored in list_tensors(checkpoint).items()
     ]
 
 

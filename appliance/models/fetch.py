@@ -77,7 +77,7 @@ def _writing() -> Iterator[None]:
 
 
 def _check_space(model: Model, workshop: Path) -> None:
-    # A wheel or an archive lies beside what is taken out of it; Q4_0 is a third of bfloat16.
+    # A wheel or an archive lies beside its contents. Converted weights are a third at most.
     needed = model.download_size * (1.35 if model.origin == "hub" else 3.5)
     kept = sum(file.stat().st_size for file in workshop.rglob("*") if file.is_file())
     if (short := needed - kept - shutil.disk_usage(workshop).free) > 0:
@@ -106,6 +106,10 @@ def _prepare(model: Model, files: dict[str, Path], result: Path) -> None:
 
         convert(files, result / model.main)
         return
+    if model.prepare == "int8":
+        from appliance.models.quantize import quantize
+
+        quantize(files.pop("model.safetensors"), result)
     for name, file in files.items():
         if model.prepare == "unzip":
             shutil.unpack_archive(file, result)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from appliance.core.sound import RATE, Samples, silence
+from appliance.engines.mel import mel_filters
 from appliance.engines.onnx import open_session
 
 # Whisper's features, on which the model was trained.
@@ -18,18 +19,7 @@ BANDS = 80
 # the second half, and saves that time; more of it makes hesitations sound finished.
 PADDING_SECONDS = 0.1
 
-
-def _mel_filters() -> Samples:
-    """Slaney's triangles of equal area: spaced evenly up to 1 kHz, and by ratio above."""
-    step = np.log(6.4) / 27
-    mels = np.linspace(0, 15 + np.log(RATE / 2 / 1000) / step, BANDS + 2)
-    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(step * (mels - 15)))
-    hertz = np.fft.rfftfreq(WINDOW, 1 / RATE)
-    corners = sliding_window_view(edges, 3)
-    return np.array([np.interp(hertz, c, [0, 2 / (c[2] - c[0]), 0]) for c in corners], np.float32)
-
-
-_FILTERS = _mel_filters()
+_FILTERS = mel_filters(BANDS, WINDOW)
 _TAPER = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
 
 

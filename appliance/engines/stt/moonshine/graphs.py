@@ -8,92 +8,30 @@ a step takes 230 operations, and the encoder comes in stages.
 import mmap
 import re
 from collections.abc import Iterator
-from importlib.util import find_spec
-from itertools import count
 from pathlib import Path
-from runpy import run_path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-import onnxruntime
 from onnxruntime.tools.ort_format_model.ort_flatbuffers_py.fbs.InferenceSession import (
     InferenceSession,
 )
 
-from appliance.engines.onnx import session_options
+from appliance.engines.wiring import KINDS, Graph, Session
 
-Session: TypeAlias = onnxruntime.InferenceSession
-
-# ONNX's numbers for the kinds of array.
-_KINDS = {1: np.dtype("f4"), 2: np.dtype("u1"), 3: np.dtype("i1"), 7: np.dtype("i8")}
-_NUMBERS = {kind: number for number, kind in _KINDS.items()}
-_FIELDS = {float: ("f", "FLOAT"), int: ("i", "INT"), list: ("ints", "INTS")}
-_CONTRIBUTED = {"DynamicQuantizeMatMul", "FusedMatMul", "Gelu", "QuickGelu", "RotaryEmbedding"}
-_SETS = [{"domain": "", "version": 17}, {"domain": "com.microsoft", "version": 1}]
-_LARGE = 4096  # bytes
 LAYERS, HEADS, WIDTH, ROTATED = 6, 8, 288, 32
 HEAD = WIDTH // HEADS
 SOUND, PAST = ([f"{kind}{at}" for at in range(2 * LAYERS)] for kind in ("sound", "past"))
+
 Weights = dict[str, list[np.ndarray]]
 
 _WEIGHTY = re.compile(rb"MatMul_quant$|Normalization$|Conv$|groupnorm/(Mul|Add)$|embed|emb/Expand$")
 _WITHOUT_CACHE = b"else_branch"  # the branch of the decoder that has all of its weights
 
 
-def _model_message() -> Any:
-    """Only this class is needed. Importing all of `onnx` would take a Pi three seconds."""
-    package = find_spec("onnx")
-    assert package and package.origin
-    return run_path(str(Path(package.origin).with_name("onnx_ml_pb2.py")))["ModelProto"]
-
-
-_Model = _model_message()
-
-
-class Graph:
-    """Builds an onnxruntime session out of operations and Moonshine's weights."""
-
+class _Transformer(Graph):
     def __init__(self, weights: Weights) -> None:
+        super().__init__()
         self.weights = weights
-        self._model = _Model(ir_version=8, opset_import=_SETS, graph={"name": "graph"})
-        self._names = map("t{}".format, count())
-        self._large: dict[str, onnxruntime.OrtValue] = {}
-
-    def __call__(self, operation: str, *inputs: Any, **attributes: Any) -> str:
-        """Add a node. An input is a name or a constant. Returns the name of its output."""
-        node = self._model.graph.node.add(
-            op_type=operation,
-            domain="com.microsoft" if operation in _CONTRIBUTED else "",
-            input=[value if isinstance(value, str) else self._constant(value) for value in inputs],
-            output=[output := next(self._names)],
-        )
-        for name, value in attributes.items():
-            field, kind = _FIELDS[type(value)]
-            node.attribute.add(name=name, type=kind, **{field: value})
-        return output
-
-    def _constant(self, value: Any) -> str:
-        """Large ones go beside the model, since a session keeps its model's bytes."""
-        name, array = next(self._names), np.asarray(value)
-        tensor = self._model.graph.initializer.add(
-            name=name, data_type=_NUMBERS[array.dtype], dims=array.shape
-        )
-        if array.nbytes <= _LARGE:
-            tensor.raw_data = array.tobytes()
-        else:
-            tensor.data_location = tensor.EXTERNAL
-            tensor.external_data.add(key="location", value=name)
-            self._large[name] = onnxruntime.OrtValue.ortvalue_from_numpy(array)
-        return name
-
-    def session(self, inputs: list[str], outputs: list[str], whole_numbers: str = "") -> Session:
-        for ports, names in (self._model.graph.input, inputs), (self._model.graph.output, outputs):
-            for name in names:
-                kind = _NUMBERS[np.dtype("i8" if name == whole_numbers else "f4")]
-                ports.add(name=name, type={"tensor_type": {"elem_type": kind}})
-        options = session_options()
-        options.add_external_initializers(list(self._large), list(self._large.values()))
-        return Session(self._model.SerializeToString(), options, providers=["CPUExecutionProvider"])
 
     def linear(self, node: str, x: str) -> str:
         return self("DynamicQuantizeMatMul", x, *self.weights[f"{node}/MatMul_quant"])
@@ -123,7 +61,7 @@ class Graph:
 
 def convolutions(weights: Weights) -> Session:
     """From [1, 1, sample] to [1, state, feature]."""
-    g = Graph(weights)
+    g = _Transformer(weights)
     x = g("Tanh", g("Conv", "x", *weights["conv1/Conv"], strides=[64]))
     scaling = weights["groupnorm/InstanceNormalization"]
     x = g("InstanceNormalization", g("Reshape", x, [1, 1, -1]), *scaling)
@@ -135,7 +73,7 @@ def convolutions(weights: Weights) -> Session:
 
 
 def encoder_layers(weights: Weights, layers: range) -> Session:
-    g, x = Graph(weights), "x"
+    g, x = _Transformer(weights), "x"
     for layer in map("layers.{}".format, layers):
         own = f"{layer}/self_attn"
         x = g.attended(own, x, *g.projections(own, g.norm(f"{layer}/input_layernorm", x)))
@@ -148,14 +86,14 @@ def encoder_layers(weights: Weights, layers: range) -> Session:
 
 def sound_keys(weights: Weights) -> Session:
     """From the encoder's states to the keys and values that the decoder's layers attend to."""
-    g = Graph(weights)
+    g = _Transformer(weights)
     nodes = [f"layers.{layer}/encoder_attn/{part}_proj" for layer in range(LAYERS) for part in "kv"]
     return g.session(["x"], [g.heads(g.linear(node, "x")) for node in nodes])
 
 
 def decoder(weights: Weights) -> Session:
     """From [row, position] tokens to log-probabilities, and the next values of `PAST`."""
-    g, present = Graph(weights), []
+    g, present = _Transformer(weights), []
     x = g("Gather", *weights["embed_tokens/Gather"], "tokens")
     x = g("DequantizeLinear", x, *weights["embed_tokens/Gather_output_0_DequantizeLinear"])
     for at in range(LAYERS):
@@ -200,5 +138,5 @@ def _each(table: Any, field: str) -> Iterator[Any]:
 
 
 def _array(tensor: Any) -> np.ndarray:
-    kind = _KINDS[tensor.DataType()]
+    kind = KINDS[tensor.DataType()]
     return np.asarray(tensor.RawDataAsNumpy().view(kind).reshape(list(_each(tensor, "Dims"))))
