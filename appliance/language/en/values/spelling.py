@@ -10,7 +10,7 @@ from appliance.language.en.text import Found, scan, search
 from appliance.language.en.values.lexicon import Kind, lexicon
 from appliance.language.en.values.name_sounds import sound_the_same
 
-_LETTER_NAMES = dict(
+LETTER_NAMES = dict(
     zip(
         """ay bee be see sea dee ee ef eff gee aitch eye jay kay el ell em en oh pee cue queue are
         ar ess es tee tea you vee ex why zed zee""".split(),  # noqa: SIM905
@@ -23,13 +23,17 @@ _ALPHABET = (
     "november|oscar|papa|quebec|romeo|sierra|tango|uniform|victor|whiske?y|x ?ray|yankee|zulu"
 )
 _ALSO_WORDS = {"a", "i", "am", "are", "be", "oh", "see", "why", "you"}
+# In "D as in boy" the letter was misheard. In "C as in Kathy" the example is misspelled.
+_RHYMING = [set(group) for group in ("bcdegptvz", "ahjk", "mn", "fsx", "iry", "qu", "lo")]
 _MARKS = {"apostrophe": "'", "hyphen": "-", "dash": "-", "space": " "}
 # `normalise` has made "am" of "A M", and "00" of "O O".
-_SIGN = rf"[a-z]|[ap]m|(?<![:.])00(?![ ,.:-]*\d| [ap]m)|{'|'.join(_LETTER_NAMES)}"
+_SIGN = rf"[a-z]|[ap]m|(?<![:.])00(?![ ,.:-]*\d| [ap]m)|{'|'.join(LETTER_NAMES)}"
+# Whatever short word stands before a plain "as in" was a letter.
+_AS_IN = r",? (?:[ai]s i[nt]|as and|for|like)"
 _LETTER = (
     rf"(?:(?:capital|small|big) )?(?P<twice>double |2 (?=[a-z]'s))?"
-    rf"(?P<sign>{_SIGN}|{'|'.join(_MARKS)})"
-    r"(?:(?<=2 .)'s)?(?![\w'])(?:,? (?:as in|for|like) (?![a-z]\b)[a-z]+)?"
+    rf"(?P<sign>{_SIGN}|{'|'.join(_MARKS)}|[a-z]{{2,4}}(?= as in )|(?:and|or|if)(?= is in ))"
+    rf"(?:(?<=2 .)'s)?(?![\w'])(?:(?:{_AS_IN}),? (?![a-z]\b)(?P<example>[a-z]+))?"
 )
 _CODE_WORD = rf"(?P<twice>double )?(?P<sign>{_ALPHABET})\b"
 _HINTED = r"(?:[a-z]\b(?: (?![ai] [a-z]{2})[a-z]\b(?!'))?|ph|ie|ee|ey|ck|gh|ll|tt|nn|ss)"
@@ -76,7 +80,9 @@ def find_spellings(text: str, expected: bool) -> Iterator[Found]:
         pieces = _trimmed(list(re.compile(rf"(?i)\b{_LETTER}").finditer(text, *run.span())))
         signs = [piece["sign"].lower() for piece in pieces]
         plain = sum(len(sign) for sign in signs if re.fullmatch("[a-z]|[ap]m", sign))
-        if len(pieces) < 2 or set(signs) <= _ALSO_WORDS:
+        explained = [p for p in pieces if search(" [ai]s in ", p[0])]
+        plain += sum(len(piece["sign"]) > 1 for piece in explained)
+        if len(pieces) < 2 or (set(signs) <= _ALSO_WORDS and not explained):
             continue
         if plain >= (2 if expected else 3) - ("00" in signs[1:]):
             word = "".join(map(_letter, pieces))
@@ -91,7 +97,11 @@ def find_spellings(text: str, expected: bool) -> Iterator[Found]:
 
 def _letter(piece: re.Match[str]) -> str:
     sign = piece["sign"].lower()
-    letter = _MARKS.get(sign) or _LETTER_NAMES.get(sign) or sign.replace("0", "o")
+    letter = _MARKS.get(sign) or LETTER_NAMES.get(sign) or sign.replace("0", "o")
+    initial = (piece["example"] or letter)[0].lower()
+    is_word = len(letter) > 1 and piece["example"]
+    if is_word or any(letter in group and initial in group for group in _RHYMING):
+        letter = initial
     return letter * (2 if piece["twice"] else 1)
 
 
@@ -154,6 +164,8 @@ def find_hints(text: str) -> Iterator[Hint]:
     for match in scan(_HINT, text):
         letters, after = match["letters"].lower().replace(" ", ""), text[match.end() :]
         spelled_on = search(r"^[ ,.]+(?:double )?[b-hj-z]\b(?!')|^ [ai]\b", after)
+        if match["two"] and len(set(letters)) > 1:
+            continue  # "A double N E" is a spelling
         spelling = match.start() != end and search(r"(?<![\w'])[a-z]$", text[: match.start()])
         is_word = match["letters"] in ("a", "I", "i") and search(r"^(?: [a-z]{2}|')", after)
         if not (spelled_on or spelling or (is_word and not search(r" an [ai]$", match[0]))):
