@@ -34,6 +34,25 @@ def _own_folders(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _small_board():
+    """Parakeet is neither fetched nor used, unless a test's settings name it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("appliance.settings.needs.board_suits_parakeet", lambda: False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def parakeet_folder():
+    from appliance.core.errors import ApplianceError
+    from appliance.models import locate
+
+    try:
+        return locate("parakeet")
+    except ApplianceError as error:
+        pytest.skip(str(error))
+
+
 @pytest.fixture(autouse=True)
 def _data_folder(tmp_path_factory, monkeypatch):
     """No test touches the operator's records, or sees another test's."""

@@ -27,10 +27,12 @@ from appliance.dialogue.protocol import (
 )
 from appliance.dialogue.requests import about_reply
 from appliance.dialogue.routing import on_turn
+from appliance.dialogue.seeking import sought
 from appliance.dialogue.state import DialogueState, Visit
 from appliance.dialogue.step_context import StepContext
 from appliance.dialogue.visits import end_visit, lapse, on_played, on_result, on_tick
 from appliance.engines.llm import Message
+from appliance.engines.stt.second_pass import Sought
 from appliance.language.en.text import LONGEST_TURN, Values
 from appliance.language.parse import Act, Parse
 from appliance.settings import Settings
@@ -96,6 +98,10 @@ class Dialogue:
 
     def expects(self, state: DialogueState) -> Expectation:
         return expectation(self._knowledge(), state.visit)
+
+    def seeks(self, state: DialogueState, text: str, every_turn: bool) -> Sought | None:
+        """What a second pass should look for in a turn that was first heard as `text`."""
+        return sought(self._knowledge(), state.visit, self.parse(text), every_turn)
 
     def fixed_sentences(self) -> Iterable[str]:
         return list(dict.fromkeys(fixed_sentences(self._settings, self._knowledge())))

@@ -34,7 +34,7 @@ def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
     if not question.slot:
         return Expectation("value", phrases)
     slot = knowledge.forms[forms[0]].slot(question.slot)
-    if slot.type == "digits":
+    if slot.type == "digits" and not question.if_declined:
         whole = slot.min if isinstance(slot.min, int) and slot.min == slot.max else None
         left = whole and whole - len(visit.drafts[-1].partial_digits)
         return Expectation("digits", phrases, left)

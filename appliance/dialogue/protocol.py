@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 
 from appliance.core.events import Cut, Remark, Route
 from appliance.engines.llm import Message
+from appliance.engines.stt.second_pass import Alternative
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Turn:
     over_reply: bool = False  # it began while the last reply was still playing
     hush: bool = False  # a lone stop word, which wants silence and no reply
     other_voice: bool = False  # probably not the voice that has been talking
+    alternatives: tuple[Alternative, ...] = ()  # what else the words may have been
 
 
 @dataclass(frozen=True)

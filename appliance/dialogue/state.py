@@ -22,6 +22,7 @@ class Question:
     options: tuple[Value, ...] = ()
     about: str = ""  # the words that were unclear, or that wait for the answer
     heard: bool = True
+    if_declined: "Question | None" = None  # its option is a guess, and this follows a no
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,15 @@ class ReadBack:
     essential: str  # all of it but the closing question
     heard: bool = False
     frozen: bool = False
+
+
+@dataclass(frozen=True)
+class NextBest:
+    """The recogniser's second choice for a value."""
+
+    instead_of: str
+    value: str
+    chance: float
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,8 @@ class Draft:
     untaken: tuple[str, ...] = ()  # words that gave no value, until the visitor has heard so
     unproven: frozenset[str] = frozenset()  # slots that were answered while it was withheld
     partial_digits: str = ""
+    next_best: Mapping[str, NextBest] = field(default_factory=dict)  # by slot
+    offered: frozenset[str] = frozenset()  # values that are not to be guessed again
     corrections: tuple[str, ...] = ()  # a slot's name for each time that it was corrected
     looked_up: frozenset[tuple[tuple[str, Value], ...]] = frozenset()
     read_back: ReadBack | None = None  # of the present values, and of no others

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 
 from appliance.settings import Settings
+from appliance.settings.needs import wants_parakeet
 from appliance.settings.section import Section
 
 # Each names a whole table or one key. The rest are read by the main process as it goes.
 DIALOGUE = ("agent", "answer", "form", "action", "handover", "wording", "journal.transcripts")
 AUDIO = ("audio", "interruption.vad_threshold")
 WORKER = (
-    *("recognition", "llm", "voice.model", "voice.rate", "voice.pronunciations"),
+    *("recognition.engine", "recognition.model", "recognition.second_model"),
+    *("llm", "voice.model", "voice.rate", "voice.pronunciations"),
     *("interruption.stop_words", "interruption.backchannels"),
 )
 
@@ -34,7 +36,8 @@ def differ(old: Settings, new: Settings, part: tuple[str, ...]) -> bool:
 
 
 def needs_new_worker(old: Settings, new: Settings) -> bool:
-    return differ(old, new, WORKER) or old.chats != new.chats
+    engines_differ = old.chats != new.chats or wants_parakeet(old) != wants_parakeet(new)
+    return engines_differ or differ(old, new, WORKER)
 
 
 def with_dialogue_of(old: Settings, new: Settings) -> Settings:

@@ -20,7 +20,7 @@ from appliance.service.monitor import Monitor
 from appliance.service.reloading import Reloader
 from appliance.service.worker_child import WorkerChild
 from appliance.session.session import Session
-from appliance.settings.needs import needed
+from appliance.settings.needs import in_use
 from appliance.turns.floor import FloorState
 
 _BAD = {"zeros", "hum", "full", "read-only"}
@@ -160,7 +160,7 @@ class Status:
             "devices": opened and opened.as_dict(),
             "levels": (levels := self.microphone.levels()) and levels.as_dict(),
             "microphone": self._microphone_condition,
-            "models": needed(settings),
+            "models": in_use(settings),
             "board": self.controls.status(),
             "clock": self.monitor.clock.as_dict(),
             "disk": {"folder": str(self.monitor.folder), **self.monitor.disk.as_dict()},

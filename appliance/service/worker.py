@@ -25,7 +25,13 @@ class WorkerRings(NamedTuple):
 
 
 # Hearing "stop" matters most, then keeping the loudspeaker fed. The model is ahead of the voice.
-_NICENESS = {Engine.RECOGNIZER: 0, Engine.TURN: 0, Engine.VOICE: 4, Engine.MODEL: 8}
+_NICENESS = {
+    Engine.RECOGNIZER: 0,
+    Engine.TURN: 0,
+    Engine.VOICE: 4,
+    Engine.SECOND_PASS: 6,
+    Engine.MODEL: 8,
+}
 # An engine takes the GIL back after every call into a model, and by default waits 5 ms for it.
 _SWITCH_SECONDS = 0.0005
 _PULSE_SECONDS = 0.5

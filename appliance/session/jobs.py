@@ -8,11 +8,13 @@ from appliance.core.sound import Samples
 from appliance.engines import Steps
 from appliance.engines.llm import LanguageModel, Message
 from appliance.engines.overlap import Hypothesis, OverlapScorer
+from appliance.engines.stt.second_pass import Revision, Sought
 from appliance.engines.tts import Speech, Voice
 from appliance.engines.turn_end import TurnEndModel
 from appliance.engines.wake import Detection, WakeSpotter
 
 if TYPE_CHECKING:
+    from appliance.engines.stt.second_pass.reviser import Reviser
     from appliance.engines.tts.cache import CachedVoice
 
 
@@ -20,6 +22,7 @@ class Engine(enum.Enum):
     """Each has a thread of its own, so recognition never queues behind the others."""
 
     RECOGNIZER = "recognizer"
+    SECOND_PASS = "second pass"
     TURN = "turn"
     MODEL = "model"
     VOICE = "voice"
@@ -39,6 +42,15 @@ class Transcribe(NamedTuple):
 
     def steps(self, engines: Recognition) -> Steps[Hypothesis]:
         return (yield from engines.scorer.score(*self))
+
+
+class Revise(NamedTuple):
+    audio: Samples
+    text: str
+    sought: Sought
+
+    def steps(self, reviser: "Reviser") -> Steps[Revision | None]:
+        return (yield from reviser.revise(*self))
 
 
 class Spot(NamedTuple):
@@ -88,7 +100,7 @@ class CacheSpeech(NamedTuple):
         yield from voice.keep(self.clause)
 
 
-Job = Transcribe | Spot | DetectEnd | Generate | Prepare | Speak | CacheSpeech
+Job = Transcribe | Revise | Spot | DetectEnd | Generate | Prepare | Speak | CacheSpeech
 
 
 class Order(NamedTuple):

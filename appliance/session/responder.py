@@ -83,7 +83,9 @@ class Responder:
             return earlier
         over_reply, hush = over is not Over.SILENCE, self._wants_silence(said)
         now = self._ports.calendar()
-        turn = Turn(said.text, now, said.confidence, over_reply, hush, said.other_voice)
+        turn = Turn(
+            said.text, now, said.confidence, over_reply, hush, said.other_voice, said.alternatives
+        )
         step = self._conversation.attempt(turn)
         # A second transcript often changes nothing that the reply depends on.
         if earlier is None or earlier.speech != step.speech:

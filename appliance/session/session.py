@@ -23,6 +23,7 @@ from appliance.session.player import ReplyPlayer
 from appliance.session.ports import Ports
 from appliance.session.reply import Reply, Source
 from appliance.session.responder import Responder
+from appliance.session.second_pass import SecondPass
 from appliance.session.transcriber import Transcriber
 from appliance.settings import Settings
 from appliance.turns.attention import Call
@@ -46,6 +47,7 @@ class Session:
         self.gate = Gate(settings, self.transcriber, self.player, dispatch, ports)
         self.idle_tasks = IdleTasks(self.conversation, dispatch, ports, settings.wording)
         self._endpointer = Endpointer(settings.turns, self.transcriber, dispatch)
+        self._second_pass = SecondPass(self.transcriber, self.conversation, dispatch)
         self._responder = Responder(self.conversation, self.player, dispatch, ports, settings)
         self._overlaps = OverlapEvents(self.transcriber.history, ports, self.conversation.parse)
         self._echo, self._ducker = EchoTracker(), Ducker(ports)
@@ -191,7 +193,8 @@ class Session:
         if self.floor.state is FloorState.IDLE:
             return self.floor.next_cue(situation._replace(announcement=self._idle()))
         if self.floor.state is FloorState.LISTENING:
-            return self.floor.next_cue(situation._replace(turn_over=self._listen(situation)))
+            over = self._listen(situation) and not self._second_pass.holds_back()
+            return self.floor.next_cue(situation._replace(turn_over=over))
         return None
 
     def _idle(self) -> bool:
@@ -227,10 +230,14 @@ class Session:
         return self._endpointer.is_over(said, parse, self.conversation.expectation, commits)
 
     def _request(self) -> Said | None:
-        said = self.transcriber.utterance.said() if self.transcriber.utterance else None
-        if said is None or not self._situation()._replace(verdict=said.verdict).takes_floor:
+        utterance = self.transcriber.utterance
+        said = utterance.said() if utterance else None
+        if not (
+            utterance and said and self._situation()._replace(verdict=said.verdict).takes_floor
+        ):
+            self._second_pass.cancel()
             return None
-        return self.gate.request(said)
+        return self.gate.request(self._second_pass.revised(utterance, said))
 
     def _cue(self, cue: Cue) -> None:
         before, reply = self.floor.state, self.player.reply if self.player.playing else None
@@ -244,6 +251,7 @@ class Session:
             self._act(action, cue, reply, cut)
         if before is FloorState.LISTENING and self.floor.state is not before:
             self.gate.end_call(answered=cue is Cue.TURN_OVER)
+            self._second_pass.cancel()
         if cue is Cue.SETTLED and actions:
             self.player.silence()
             self._ports.emit(events.EchoLearned())

@@ -7,6 +7,7 @@ from appliance.core.errors import ApplianceError
 from appliance.engines.llm.opening import open_language_model
 from appliance.engines.overlap.opening import open_scorer
 from appliance.engines.stt.opening import open_recognizer
+from appliance.engines.stt.second_pass.opening import open_reviser
 from appliance.engines.tts.opening import open_voice
 from appliance.engines.turn_end.opening import open_turn_end_model
 from appliance.engines.wake.opening import open_spotter
@@ -52,6 +53,7 @@ def open_engines(settings: Settings) -> dict[Engine, object]:
     scorer, spotter = open_scorer(settings, recognizer), open_spotter(settings, recognizer)
     engines: dict[Engine, object] = {
         Engine.RECOGNIZER: Recognition(scorer, spotter),
+        Engine.SECOND_PASS: open_reviser(settings, recognizer),
         Engine.TURN: open_turn_end_model(),
         Engine.VOICE: open_voice(settings.voice),
     }

@@ -4,11 +4,14 @@ from importlib.util import find_spec
 
 from appliance.core.errors import ApplianceError
 from appliance.core.paths import is_installed
+from appliance.hardware import capacity
 from appliance.models.catalogue import catalogue
 from appliance.settings import Settings
 from appliance.settings.recognition import RECOGNISERS
 
 EXTRA_MODULES = {"chat": "llama_cpp", "pyaudio": "pyaudio", "vosk": "vosk"}
+# A board sold with 4 GB. While settings are reloaded, two workers each hold Parakeet.
+_PARAKEET_MB = 3500
 
 
 def recognition_model(settings: Settings) -> str:
@@ -21,9 +24,34 @@ def needed(settings: Settings) -> list[str]:
     names = ["silero-vad", "smart-turn", recognition_model(settings)]
     names.append(_one_of(_with_role("voice"), settings.voice.model, "voice"))
     names.append("minilm")
+    if settings.recognition.second_model == "parakeet" and wants_parakeet(settings):
+        names.append("parakeet")
     if _chats_locally(settings):
         names.append(_one_of(_with_role("chat"), settings.llm.model, "llm"))
     return names
+
+
+def optional(settings: Settings) -> list[str]:
+    """The models that `run` opens if they are there, and otherwise does without."""
+    is_auto = settings.recognition.second_model == "auto"
+    return ["parakeet"] if is_auto and wants_parakeet(settings) else []
+
+
+def in_use(settings: Settings) -> list[str]:
+    """It reads no model, so it is quick."""
+    present = [name for name in optional(settings) if catalogue()[name].folder.is_dir()]
+    return [*needed(settings), *present]
+
+
+def wants_parakeet(settings: Settings) -> bool:
+    turns, model = settings.recognition.second_pass, settings.recognition.second_model
+    types = {slot.type for form in settings.forms for slot in form.slots}
+    has_work = turns == "all" or (turns == "values" and bool(types & {"digits", "name"}))
+    return has_work and (model == "parakeet" or (model == "auto" and board_suits_parakeet()))
+
+
+def board_suits_parakeet() -> bool:
+    return (capacity.memory_mb() or 0) >= _PARAKEET_MB and capacity.has_fast_int8()
 
 
 def needed_extras(settings: Settings) -> list[str]:

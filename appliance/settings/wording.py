@@ -59,6 +59,8 @@ class Wording(Section):
     """Too many digits."""
     spell_it: str = "Could you spell the {label}, letter by letter?"
     """A name was misheard."""
+    next_best: str = "Is the {label} {value}?"
+    """A number or a name was misheard, and the recogniser had a second choice."""
     unavailable: str = "Sorry, {value} isn't available."
     """A look-up refused the value and gave no reason."""
     offer: str = "Would {options} do?"

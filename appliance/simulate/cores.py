@@ -11,6 +11,7 @@ from appliance.session.workers import EngineWorker
 # Processor seconds on the development machine: for a job's first step, and for each later one.
 _FIXED_COSTS = {
     Engine.RECOGNIZER: (0.020, 0.003),
+    Engine.SECOND_PASS: (0.005, 0.003),
     Engine.TURN: (0.040, 0.0),
     Engine.MODEL: (0.040, 0.025),
     Engine.VOICE: (0.030, 0.015),

@@ -6,7 +6,7 @@ from appliance.models import ensure
 from appliance.session.jobs import Engine
 from appliance.session.workers import open_engines
 from appliance.settings import Settings
-from appliance.settings.needs import needed
+from appliance.settings.needs import in_use, needed
 from appliance.simulate.acting import Performance, perform
 from appliance.simulate.cores import Pace
 from appliance.simulate.scene import Scene
@@ -21,7 +21,8 @@ class Stage:
 
     def engines(self, settings: Settings) -> dict[Engine, object]:
         model = (settings.llm, settings.agent.prompt) if settings.chats else None
-        wanted = (settings.recognition, settings.interruption, settings.voice, model)
+        recognition = settings.recognition, "parakeet" in in_use(settings)
+        wanted = (recognition, settings.interruption, settings.voice, model)
         if wanted != self._loaded_for:
             ensure(needed(settings))
             self._engines, self._loaded_for = open_engines(settings), wanted

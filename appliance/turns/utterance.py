@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from appliance.core.sound import BLOCK_SECONDS
 from appliance.engines.overlap import Hypothesis
+from appliance.engines.stt.second_pass import Alternative
 from appliance.turns.audio_history import AudioHistory
 from appliance.turns.direction import main_bearing
 from appliance.turns.verdict import TAKES_FLOOR, Verdict
@@ -95,6 +96,7 @@ class Said(NamedTuple):
     level_db: float
     last_voice: int
     other_voice: bool = False  # probably not from whoever has been talking, or no word at all
+    alternatives: tuple[Alternative, ...] = ()  # from the second pass
 
 
 class Utterance:

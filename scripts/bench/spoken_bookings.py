@@ -30,11 +30,10 @@ from appliance.simulate.sounds import spoken
 from appliance.simulate.staging import Stage
 from appliance.simulate.transcript import transcript
 from appliance.starters import starter
+from scripts.material.dictation import FIRST_NAMES, SURNAMES
 
 NOW = datetime(2030, 3, 4, 10)
 VOICES = ("john", "kristin", "norman", "ljspeech")
-FIRST_NAMES = "David Maria Peter Susan Daniel Laura Kevin Emma Robert Alice Omar Nina Tom Grace"
-SURNAMES = "Miller Garcia Wilson Patel Baker Murphy Chen Taylor Novak Jackson Foster Kim Lopez Hill"
 OPENINGS = (
     "Hello, I would like to book a table.",
     "Can I reserve a table for {people} on {day}?",

@@ -74,6 +74,7 @@ provide_models() {
     fi
     needed=$(with_models "$venv/bin/python" "$root/scripts/setup/prepare.py" run --config "$config")
     with_models "$venv/bin/appliance" models fetch --config "$config" minilm john  # for the demo
+    is_bundle || with_models "$venv/bin/appliance" models fetch --config "$config"  # the optional ones
     chmod -R u=rwX,go=rX "$models"
 }
 

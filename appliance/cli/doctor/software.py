@@ -59,15 +59,15 @@ def models(subject: Target) -> Iterator[Finding]:
         yield NEEDS_SETTINGS
         return
     from appliance.models import locate
-    from appliance.settings.needs import needed
+    from appliance.settings.needs import needed, optional
 
-    intact = []
-    for name in needed(subject.settings):
+    intact, spare = [], optional(subject.settings)
+    for name in (*needed(subject.settings), *spare):
         try:
             locate(name, thorough=True)
             intact.append(name)
         except ApplianceError as error:
-            yield from_message("failure", error)
+            yield from_message("warning" if name in spare else "failure", error)
     if intact:
         yield ok(", ".join(intact))
 

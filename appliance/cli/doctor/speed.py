@@ -2,10 +2,8 @@
 
 import functools
 import itertools
-import re
 import time
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from appliance.cli.doctor.finding import Finding, ok
@@ -13,12 +11,11 @@ from appliance.cli.doctor.isolated import apart
 from appliance.cli.doctor.software import NEEDS_SETTINGS, reinstall
 from appliance.cli.doctor.target import Target
 from appliance.hardware import Position
+from appliance.hardware.capacity import memory_mb
 
 if TYPE_CHECKING:
     from appliance.core.sound import Samples
     from appliance.settings import Settings
-
-MEMORY = Path("/proc/meminfo")
 
 _SENTENCE = "Could you tell me when the shop closes on Saturday?"
 _TOKENS = 8
@@ -48,8 +45,7 @@ def speed(subject: Target) -> Iterator[Finding]:
 
 
 def memory(chats_here: bool) -> Iterator[Finding]:
-    total = re.search(r"MemTotal: *(\d+)", MEMORY.read_text())
-    if total and (megabytes := int(total[1]) // 1000) < (_CHAT_MB if chats_here else _PLAIN_MB):
+    if (megabytes := memory_mb()) and megabytes < (_CHAT_MB if chats_here else _PLAIN_MB):
         cure = "set [agent] chat = false, or use" if chats_here else "use"
         yield Finding("warning", f"{megabytes} MB of memory is tight", f"{cure} a board with 2 GB")
 

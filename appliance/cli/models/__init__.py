@@ -2,6 +2,7 @@
 
 import contextlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,9 @@ from appliance.core.errors import ApplianceError
 from appliance.core.paths import models_folder
 from appliance.core.terminal import json_line, printable, size, table
 from appliance.service.control.client import config_in_use
+
+if TYPE_CHECKING:
+    from appliance.settings import Settings
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -43,11 +47,12 @@ def list_models(config: Path | None, as_json: bool) -> None:
       appliance models list --json
     """
     from appliance.models.listing import entries
+    from appliance.settings.needs import in_use
 
-    in_use: list[str] = []
+    used: list[str] = []
     with contextlib.suppress(ApplianceError):  # the list is a help in mending the settings
-        in_use = _needed(config)
-    listed = entries(in_use)
+        used = in_use(_settings(config))
+    listed = entries(used)
     if as_json:
         click.echo(json_line([entry._asdict() for entry in listed]))
         return
@@ -60,11 +65,10 @@ def list_models(config: Path | None, as_json: bool) -> None:
     click.echo(f"Models are kept in {printable(str(models_folder()))}", err=True)
 
 
-def _needed(config: Path | None) -> list[str]:
+def _settings(config: Path | None) -> "Settings":
     from appliance.settings.load import load_settings
-    from appliance.settings.needs import needed
 
-    return needed(load_settings(config or config_in_use()))
+    return load_settings(config or config_in_use())
 
 
 @command.command()
@@ -72,7 +76,7 @@ def _needed(config: Path | None) -> list[str]:
 @config_path_option
 @_json_option
 def fetch(names: tuple[str, ...], config: Path | None, as_json: bool) -> None:
-    """Download the named models, or those that the settings need.
+    """Download the named models, or those that the settings can use.
 
     A damaged model is replaced. A name may also be hf:OWNER/REPO/FILE.
 
@@ -82,14 +86,26 @@ def fetch(names: tuple[str, ...], config: Path | None, as_json: bool) -> None:
       appliance models fetch john smollm2-135m
     """
     from appliance.models import ensure
+    from appliance.settings.needs import needed, optional
 
-    wanted = list(names) or _needed(config)
-    for name in wanted:
-        ensure([name], thorough=True)
+    wanted, spare = list(names), []
+    if not names:
+        settings = _settings(config)
+        wanted, spare = needed(settings), optional(settings)
+    fetched = []
+    for name in (*wanted, *spare):
+        try:
+            ensure([name], thorough=True)
+        except ApplianceError as error:
+            if name not in spare:
+                raise
+            click.echo(f"Going on without {name}: {printable(str(error))}", err=True)
+            continue
+        fetched.append(name)
         if not as_json:
             click.echo(f"{printable(name)}: installed")
     if as_json:
-        click.echo(json_line([{"name": name, "state": "installed"} for name in wanted]))
+        click.echo(json_line([{"name": name, "state": "installed"} for name in fetched]))
 
 
 @command.command()
@@ -108,10 +124,11 @@ def verify(names: tuple[str, ...], config: Path | None, as_json: bool) -> None:
     """
     from appliance.models import locate
     from appliance.models.catalogue import catalogue
+    from appliance.settings.needs import in_use
 
     source = click.get_current_context().get_parameter_source("config")
     if not names and source is click.core.ParameterSource.COMMANDLINE:
-        names = tuple(_needed(config))
+        names = tuple(in_use(_settings(config)))
     results = []
     for name in names or [m.name for m in catalogue().values() if m.folder.exists()]:
         try:

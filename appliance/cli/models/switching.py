@@ -23,6 +23,10 @@ def prepare(file: SettingsFile, name: str, role: str | None) -> dict[tuple[str, 
     if name not in catalogue() and not name.startswith(PREFIX):
         # It was typed from here, and the settings would look for it beside their file.
         name = str(locate(name).absolute())
+    if name == "parakeet" and role is None:
+        _describe(name, catalogue()[name].role)
+        ensure([name], thorough=True)
+        return {("recognition", "second_model"): name}
     role = _role(name, role)
     values = {(_TABLES[role], "model"): name}
     if role == "recognition":
@@ -50,7 +54,7 @@ def _role(name: str, typed: str | None) -> str:
     if typed is not None and typed not in _TABLES:
         raise ApplianceError(f"{typed!r} is not a role: give {' or '.join(_TABLES)}")
     if model := catalogue().get(name):
-        if model.role not in _TABLES:
+        if model.role not in (*_TABLES, "second pass"):
             raise ApplianceError(f"{name} is the only model for {model.role}: it needs no switch")
         if typed not in (None, model.role):
             raise ApplianceError(f"{name} is for {model.role}, not {typed}: see `appliance models`")

@@ -137,6 +137,13 @@ class VoicingMeasured(Event, kind="voicing"):
     voiced_share: float
 
 
+class TurnRevised(Event, kind="second pass"):
+    """The second pass over a turn has ended. The visitor may yet go on."""
+
+    outcome: Literal["kept", "rewritten", "late"]  # what became of the first pass's words
+    held_ms: int  # how long the end of the turn waited for it
+
+
 class TurnEnded(Event, kind="turn"):
     """The visitor has finished speaking."""
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from appliance.dialogue.forms import next_best
 from appliance.dialogue.forms.advancing import advance, lapsed_value, offer_to_go_back
 from appliance.dialogue.forms.filling import spoken_values
 from appliance.dialogue.protocol import ActionResult, Commit, Played, Turn
@@ -90,7 +91,7 @@ def answer(step: StepContext, turn: Turn, given: Assent | None) -> bool:
     if given == "no":
         step.routed = replace(step.routed, correction_missed=not is_only_assent(step.parse))
         freeze(step)
-        step.ask(Question("change", step.wording.what_to_change))
+        step.ask(next_best.after_no(step, Question("change", step.wording.what_to_change)))
     elif given is None:
         return False
     elif not confirmation or confirmation.frozen or not confirmation.heard or step.visit.lapsed:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from appliance.dialogue.forms import next_best
 from appliance.dialogue.state import Question
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en.slots.limits import bounds, in_range, refusal, spoken
@@ -86,12 +87,17 @@ def spelling_question(step: StepContext, slot: Slot) -> Question:
     return Question("slot", fill(step.wording.spell_it, label=slot.spoken), slot.name)
 
 
+def misheard_question(step: StepContext, slot: Slot) -> Question:
+    again = spelling_question if slot.type == "name" else slot_question
+    return next_best.offer(step, slot, again(step, slot))
+
+
 def _insist(step: StepContext, slot: Slot) -> None:
     """They correct a value to what it already is, so it was probably misheard twice."""
     step.draft = replace(step.draft, corrections=(*step.draft.corrections, slot.name))
     step.routed = replace(step.routed, correction_missed=True)
-    if slot.type == "name":
-        clarify(step, spelling_question(step, slot))
+    if slot.type == "name" or next_best.has_one(step, slot):
+        clarify(step, misheard_question(step, slot))
     else:
         store(step, slot, step.draft.values[slot.name])
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 from appliance.dialogue.answers import answering
 from appliance.dialogue.answers.topics import Topic
 from appliance.dialogue.answers.triggers import opening_acts
-from appliance.dialogue.forms import confirming, restrictions, steering
+from appliance.dialogue.forms import confirming, next_best, restrictions, steering
 from appliance.dialogue.forms.advancing import advance, resume
 from appliance.dialogue.forms.filling import (
     clarify,
     forget,
     in_words,
+    misheard_question,
     not_listed,
     options_question,
     slot_question,
-    spelling_question,
     store,
     take,
 )
@@ -105,8 +105,9 @@ def take_turn(step: StepContext, turn: Turn) -> bool:
             asks = bool(search(patterns.OPEN_QUESTION, parse.text))
         if asks and not understood.has_values:
             return tell_choices(step)
-    misses = step.visit.misses
+    misses, before = step.visit.misses, step.context()
     if _fills(step, understood) or _reopens(step, understood):
+        next_best.remember(step, turn, before)
         step.visit = replace(step.visit, misses=0, last_asked="")
         _go_on(step)
     elif step.noted:
@@ -132,6 +133,8 @@ def _picks_option(step: StepContext) -> bool:
         return False
     if parse.has(Act.QUESTION, Act.RESTRICTION):
         return False
+    if question.if_declined and not is_only_assent(parse):
+        return False  # a number that is said again is no description of the guess
     text = normalise(parse.keeping(wishes(parse) or parse.clauses).text)
     index = picks.by_place(text, len(question.options))
     if question.kind == "which slot":
@@ -260,13 +263,13 @@ def _reopens(step: StepContext, understood: Understanding) -> bool:
     if not slots or not (understood.correcting or expected):
         return False
     for slot in slots:
-        misspelled = slot.name in step.draft.values and not search(patterns.CHANGE, text)
+        misheard = slot.name in step.draft.values and not search(patterns.CHANGE, text)
         if not slot.required and search(patterns.REMOVING + names_of(slot), text):
             forget(step, slot)
             step.draft = replace(step.draft, skipped=step.draft.skipped | {slot.name})
             step.say(fill(step.wording.removed, label=slot.spoken))
-        elif slot.type == "name" and misspelled:
-            clarify(step, spelling_question(step, slot))
+        elif misheard:
+            clarify(step, misheard_question(step, slot))
         else:
             clarify(step, slot_question(step, slot))
     return True

@@ -102,6 +102,8 @@ def replies(step: StepContext, turn: Turn, understood: Understanding) -> bool:
         if kind == "change" and not (leans_yes(parse) or nothing):
             return False
         advance(step)
+    elif question and question.if_declined and answer == "no":
+        step.ask(question.if_declined)
     elif question and question.options and question.slot and answer == "no":
         # An offer is declined: the value stands, if there is one.
         kept = len(question.options) == 1 and question.slot in step.draft.values

@@ -41,3 +41,7 @@ def spoken_digits(digits: str) -> str:
         groups.append(digits[:3])
         digits = digits[3:]
     return ", ".join(" ".join(group) for group in (*groups, digits))
+
+
+def spoken_letters(name: str) -> str:
+    return ", ".join("-".join(filter(str.isalpha, word)) for word in name.upper().split())

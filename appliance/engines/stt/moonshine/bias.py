@@ -170,7 +170,7 @@ def _lookalikes(text: str, bias: Bias) -> Iterator[Repair]:
         for first in range(len(words))
         for end in range(first + 1, min(len(words), first + bias.most_words + 2) + 1)
     ]
-    likeness = _likeness([" ".join(said[a:b]) for a, b in spans], bias.written)
+    likeness = likeness_of([" ".join(said[a:b]) for a, b in spans], bias.written)
     settled = {
         at
         for span, phrase in np.argwhere(likeness == 1)
@@ -185,13 +185,13 @@ def _lookalikes(text: str, bias: Bias) -> Iterator[Repair]:
         while wanted and first < end and said[end - 1] == wanted[-1]:
             end, wanted = end - 1, wanted[:-1]
         if wanted and not settled.issuperset(range(first, end)):
-            alike = float(_likeness([" ".join(said[first:end])], [" ".join(wanted)])[0, 0])
+            alike = float(likeness_of([" ".join(said[first:end])], [" ".join(wanted)])[0, 0])
             if alike > LEAST_CHANGE_LIKENESS:
                 start, stop = words[first].start(), words[end - 1].end()
                 yield Repair(alike, start, stop, " ".join(wanted), allowance)
 
 
-def _likeness(heard: list[str], wanted: list[str]) -> np.ndarray:
+def likeness_of(heard: list[str], wanted: list[str]) -> np.ndarray:
     """From 0 to 1 for each pair: half by spelling and half by sound."""
     by_letters, by_sound = (
         cdist(heard, wanted, scorer=Indel.normalized_similarity, processor=form)

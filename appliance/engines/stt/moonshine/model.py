@@ -4,7 +4,6 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 from appliance.core.errors import ApplianceError
 from appliance.core.sound import Samples
 from appliance.engines import Floats, Steps
+from appliance.engines.stt.byte_pairs import byte_pair_encode
 from appliance.engines.stt.moonshine import graphs
 from appliance.language.en.wordlists import plain
 
@@ -41,19 +41,11 @@ class Vocabulary:
         return self._pieces[token].startswith(SPACE.encode())
 
     def tokens(self, text: str) -> list[int]:
-        return [token for word in text.split() for token in self._merge(SPACE + word)]
+        words = ([letter.encode() for letter in SPACE + word] for word in text.split())
+        return [token for word in words for token in byte_pair_encode(word, self._ids)]
 
-    def _merge(self, word: str) -> list[int]:
-        """Byte-pair encoding. The vocabulary lists its pieces in the order of their merging."""
-        parts = [letter.encode() for letter in word]
-        while merges := [
-            (self._ids[a + b], at)
-            for at, (a, b) in enumerate(pairwise(parts))
-            if a + b in self._ids
-        ]:
-            at = min(merges)[1]
-            parts[at : at + 2] = [parts[at] + parts[at + 1]]
-        return [self._ids[part] for part in parts if part in self._ids]
+    def token(self, piece: str) -> int:
+        return self._ids[piece.replace(" ", SPACE).encode()]
 
 
 def _read_pieces(file: Path) -> list[bytes]:

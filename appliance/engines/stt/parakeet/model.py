@@ -1,6 +1,7 @@
 """Parakeet's features, networks and vocabulary."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from appliance.core.errors import ApplianceError
 from appliance.core.sound import BLOCK, Samples
 from appliance.engines import Floats, Steps
 from appliance.engines.mel import mel_filters
+from appliance.engines.stt.byte_pairs import byte_pair_encode
 from appliance.engines.stt.parakeet import graphs
 
 BLANK, LONGEST_DURATION = 8192, 4
@@ -51,6 +53,8 @@ class Parakeet:
         texts = {token: piece.replace("\u2581", " ") for piece, token in vocabulary.items()}
         english = {t: text for t, text in texts.items() if text.isascii() and "<" not in text}
         self.pieces = [*english.values(), ""]  # the last is the blank
+        self.ids = {piece: token for token, piece in enumerate(self.pieces)}
+        self.silent = np.array([not re.search(r"[\w']", p) for p in self.pieces], np.float32)
         with np.load(folder / "rest.npz") as rest:
             self._subsampling, self._projector = graphs.subsampling(rest), graphs.projector(rest)
             self.predictor = graphs.predictor(rest)
@@ -61,6 +65,10 @@ class Parakeet:
         for at in range(graphs.LAYERS):
             with np.load(folder / f"layer{at}.npz") as layer:
                 self._layers.append(graphs.encoder_layer(layer))
+
+    def tokens(self, text: str) -> list[int]:
+        words = (list(f" {word}") for word in text.split())
+        return [token for word in words for token in byte_pair_encode(word, self.ids)]
 
     def encode(self, audio: Samples) -> Steps[Floats]:
         """One row for each 80 ms."""

@@ -49,6 +49,9 @@ class Lexicon:
             return Kind.NAME
         return Kind.WORD if re.fullmatch(_NOISE, word) else Kind.UNKNOWN
 
+    def words(self) -> list[str]:
+        return " ".join(self._words.values()).split()
+
     def homophones(self, name: str) -> list[str]:
         return self._homophones.get(name, [])
 
