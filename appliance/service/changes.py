@@ -7,7 +7,10 @@ from appliance.settings.needs import wants_parakeet
 from appliance.settings.section import Section
 
 # Each names a whole table or one key. The rest are read by the main process as it goes.
-DIALOGUE = ("agent", "answer", "form", "action", "handover", "wording", "journal.transcripts")
+DIALOGUE = (
+    *("agent", "answer", "form", "action", "handover", "emergency", "wording"),
+    *("llm.guard", "llm.url", "journal.transcripts", "journal.audio", "journal.keep_days"),
+)
 AUDIO = ("audio", "interruption.vad_threshold")
 WORKER = (
     *("recognition.engine", "recognition.model", "recognition.second_model"),

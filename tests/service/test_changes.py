@@ -25,3 +25,17 @@ def test_only_the_child_that_reads_a_key_is_restarted(table, audio, worker):
     old, new = Settings(), Settings.model_validate(table)
     assert changes.differ(old, new, changes.AUDIO) == audio
     assert changes.needs_new_worker(old, new) == worker
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"emergency": {"say": "Call 112."}},
+        {"llm": {"guard": False}},
+        {"llm": {"url": "http://127.0.0.1:8080/v1"}},
+        {"journal": {"audio": True}},
+        {"journal": {"keep_days": 3}},
+    ],
+)
+def test_what_it_says_of_emergencies_and_of_recording_follows_the_settings(table):
+    assert changes.differ(Settings(), Settings.model_validate(table), changes.DIALOGUE)
