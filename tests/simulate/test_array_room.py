@@ -8,11 +8,11 @@ from appliance.core import events
 from appliance.core.sound import RATE
 from appliance.hardware import profiles
 from appliance.settings import Settings
-from appliance.simulate.array_room import ArrayRoom
 from appliance.simulate.cores import Pace
 from appliance.simulate.room import ROOMS
 from appliance.simulate.simulation import Simulation
 from appliance.simulate.sounds import spoken
+from scripts.material.array_room import ArrayRoom
 
 FOUR = profiles()["respeaker-xvf3000"].positions
 

@@ -15,9 +15,9 @@ from appliance.audio.echo.reference import Alignment
 from appliance.core.sound import BLOCK, RATE, decibels, silence
 from appliance.hardware import profiles
 from appliance.models import locate
-from appliance.simulate.array_room import ArrayRoom
 from appliance.simulate.room import ROOMS
 from appliance.turns.direction import main_bearing
+from scripts.material.array_room import ArrayRoom
 
 HAT, ROUND, SQUARE = (
     profiles()[f"respeaker-{name}"].positions for name in ("2mic", "xvf3000", "xvf3800")
