@@ -15,6 +15,7 @@ from appliance.settings.recognition import RECOGNISERS
 
 _TABLES = {"voice": "voice", "chat": "llm", "recognition": "recognition"}
 _ROLE_OF_SUFFIX = {".onnx": "voice", ".gguf": "chat"}
+_ENGINE_OF_FILE = {"encoder_model.ort": "moonshine", "am": "vosk", "final.mdl": "vosk"}
 _ENGINES = {model: engine for engine, (_, model) in RECOGNISERS.items()}
 
 
@@ -30,8 +31,8 @@ def prepare(file: SettingsFile, name: str, role: str | None) -> dict[tuple[str, 
     role = _role(name, role)
     values = {(_TABLES[role], "model"): name}
     if role == "recognition":
-        is_moonshine = Path(name, "encoder_model.ort").exists()
-        engine = _ENGINES.get(name, "moonshine" if is_moonshine else "vosk")
+        marked = (engine for part, engine in _ENGINE_OF_FILE.items() if Path(name, part).exists())
+        engine = _ENGINES.get(name) or next(marked, file.settings.recognition.engine)
         values["recognition", "engine"] = engine
     for path, value in values.items():
         file.set(path, value)
