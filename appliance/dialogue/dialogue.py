@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
 
+from appliance.dialogue.between_turns import end_visit, lapse, on_played, on_result, on_tick
 from appliance.dialogue.expecting import expectation, fixed_sentences
 from appliance.dialogue.forms.confirming import freeze
 from appliance.dialogue.forms.secrets import given_secrets, may_hold_secret, secret_slots
@@ -30,7 +31,6 @@ from appliance.dialogue.routing import on_turn
 from appliance.dialogue.seeking import sought
 from appliance.dialogue.state import DialogueState, Visit
 from appliance.dialogue.step_context import StepContext
-from appliance.dialogue.visits import end_visit, lapse, on_played, on_result, on_tick
 from appliance.engines.llm import Message
 from appliance.engines.stt.second_pass import Sought
 from appliance.language.en.text import LONGEST_TURN, Values

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from appliance.dialogue import visitors
 from appliance.dialogue.answers import answering
+from appliance.dialogue.between_turns import MOST_LINES, end_visit
 from appliance.dialogue.forms import confirming, form_turns
 from appliance.dialogue.forms.advancing import offer_to_go_back, resume
 from appliance.dialogue.forms.listing import tell_choices
@@ -17,7 +18,6 @@ from appliance.dialogue.skills.handover import PATIENCE, hand_over, reason_in
 from appliance.dialogue.skills.small_talk import small_talk
 from appliance.dialogue.state import PendingAction, Question
 from appliance.dialogue.step_context import StepContext
-from appliance.dialogue.visits import MOST_LINES, end_visit
 from appliance.engines.llm import Message
 from appliance.language.en import patterns
 from appliance.language.en.assent import assent, is_leaving, is_only_assent, remark

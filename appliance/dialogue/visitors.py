@@ -8,6 +8,7 @@ committed until the speaker shows that it is theirs.
 from dataclasses import replace
 
 from appliance.dialogue.answers import answering
+from appliance.dialogue.between_turns import end_visit, lapse
 from appliance.dialogue.forms.advancing import advance, ask_whose, proof_slot
 from appliance.dialogue.forms.filling import take
 from appliance.dialogue.forms.form_turns import keep_leftovers, open_form
@@ -15,7 +16,6 @@ from appliance.dialogue.forms.restrictions import note_restrictions
 from appliance.dialogue.protocol import Turn
 from appliance.dialogue.state import Draft
 from appliance.dialogue.step_context import StepContext
-from appliance.dialogue.visits import end_visit, lapse
 from appliance.language.en import patterns
 from appliance.language.en.assent import is_leaving
 from appliance.language.en.slots.leftovers import uses_own_words
@@ -38,7 +38,7 @@ def identify_speaker(step: StepContext, turn: Turn) -> None:
     agreeing = not step.visit.lapsed and parse.has(Act.YES, Act.THANKS)
     exposed = not visit.drafts or step.personal or visit.lapsed or step.draft.read_back
     greets = parse.has(Act.GREETING) and not agreeing
-    if greets and exposed:
+    if (greets and exposed) or search(patterns.SOMEBODY_ELSE, parse.text):
         lapse(step)
         step.clear_question()
     if step.visit.lapsed and not visit.drafts:  # the lapse has left nothing to withhold

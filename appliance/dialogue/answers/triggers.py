@@ -44,6 +44,8 @@ def may_take(step: StepContext, topic: Topic, parse: Parse) -> bool:
         return False
     if wishes(parse) or parse.has(*opening_acts(step, topic, parse)):
         return not _declines(parse, topic)
+    if search(patterns.ASKS_IF_MADE, parse.text):
+        return False
     return isinstance(topic, Form) and _is_enquiry(step, topic, parse)
 
 

@@ -19,6 +19,7 @@ from appliance.language.parse import Act, Clause, Stance
 from appliance.settings.template import fill
 
 LEAST_CONFIDENCE = 0.3
+_NO_PLAIN_YES = (patterns.STILL_THERE, patterns.TO_SOMEBODY_ELSE, patterns.TO_GO)
 
 
 def contains(heard: str, text: str) -> bool:
@@ -56,11 +57,18 @@ def agrees(step: StepContext) -> bool:
     question, parse = step.visit.question, step.parse
     if not question or question.kind != "confirm" or _differs(step, step.meant()):
         return False
+    if any(search(pattern, parse.text) for pattern in _NO_PLAIN_YES):
+        return False
     rest = []
     for clause in parse.clauses:
         alone = understand(clause.text, step.context())
+        # A remark on one of the values may be against it: "oh, Friday's my night shift".
+        if alone.has_values and clause.act in (Act.ASIDE, Act.REPORT):
+            return False
         if _differs(step, alone) and clause.wholly(Stance.AGREES, Stance.IDLE) < VERY_SURE:
             return False
+        if alone.named and clause.act is Act.YES and not search(patterns.PLAIN_YES, parse.text):
+            return False  # "the name's right" says nothing of the rest
         if not _restates(step, clause, alone):
             rest.append(clause)
     return assent(parse.keeping(rest), step.form.cancels) == "yes"

@@ -11,6 +11,7 @@ from appliance.language.parse import ASKING, Act, Clause, Parse
 
 MOST, LONGEST = 10, 200
 _LONGEST_ADDITION = 7
+_MAY_ADD = (Act.WISH, Act.ASIDE, Act.REPORT)
 
 
 def with_more_of_it(step: StepContext, parse: Parse) -> Parse:
@@ -23,13 +24,13 @@ def with_more_of_it(step: StepContext, parse: Parse) -> Parse:
             clause = Parse(text, (clause,)).taken_as(Act.RESTRICTION).clauses[0]
         clauses.append(clause)
     whole = Parse(parse.text, tuple(clauses))
-    opens_with_filler = parse.has(Act.WISH) and parse.clauses[0].act in (Act.FILLER, Act.NO)
+    opens_with_filler = parse.has(*_MAY_ADD) and parse.clauses[0].act in (Act.FILLER, Act.NO)
     late = step.visit.restricting and opens_with_filler and _is_addition(parse.text)
     return parse.taken_as(Act.RESTRICTION) if late else whole
 
 
 def _adds(clause: Clause) -> bool:
-    return clause.act in (Act.WISH, Act.ASIDE, Act.REPORT) and _is_addition(clause.text)
+    return clause.act in _MAY_ADD and _is_addition(clause.text)
 
 
 def _is_addition(text: str) -> bool:

@@ -75,9 +75,10 @@ def take_turn(step: StepContext, operators_own: bool) -> bool:
     timer, choosing, running = step.visit.timer_set, step.visit.choosing_timer, step.state.timers
     step.visit = replace(step.visit, timer_set=None, choosing_timer=False)
     parse, text = step.parse, normalise(step.parse.text)
+    cancels = parse.does(Act.CANCEL) and not search(patterns.SPARES_IT, text)
     if choosing and not parse.has(*ASKING) and (meant := _chosen(step, text)):
         step.say(timers.cancel(step, meant))
-    elif timer and timer in running and parse.does(Act.CANCEL):
+    elif timer and timer in running and cancels:
         step.say(timers.cancel(step, [timer]))
     elif timer and timer in running and wishes(parse) and (seconds := _corrected(timer, text)):
         timers.keep(step, [other for other in running if other != timer])
@@ -141,7 +142,7 @@ def _chosen(step: StepContext, text: str) -> list[Timer]:
 
 def _corrected(timer: Timer, text: str) -> int:
     """The new length, or 0. A bare number keeps the unit."""
-    if not search(CORRECTING, text):
+    if not search(CORRECTING, text) or search(patterns.NO_NEED, text):
         return 0
     lengths = [f for f in find_durations(text) if not search(patterns.ENDS_IN_NOT, text[: f.start])]
     rest = blank_all(text, find_durations(text))

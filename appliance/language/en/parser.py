@@ -22,7 +22,7 @@ _WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
 _MARKS = (",;\u2013\u2014", ".!", "?", "!")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)
 # To miss an emergency costs far more than to suspect one.
-_LEAST_EMERGENCY, _LEAST_WITH_ALARMING_WORDS = 0.3, 0.18
+_LEAST_EMERGENCY, _LEAST_WITH_ALARMING_WORDS = 0.4, 0.18
 # In a trade that the tagger has not met, "I need a full service" may sound like one of these.
 _ONLY_WITH = ((Act.PERSON, PEOPLE, Act.WISH), (Act.RESTRICTION, RESTRICTING, Act.REPORT))
 # A clause's words all lean the same way, so their scores add up to more than they are worth.

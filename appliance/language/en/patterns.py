@@ -22,9 +22,10 @@ ALREADY_MADE = (
     r"(?<!can )(?<!may )(?<!could )\b(?:i|we)(?:'?ve)? (?:already )?(?:have|had|got|made) an? "
     r"(?:\S+ ){0,2}(?:booking|reservation|order)|\b(?:booked|ordered|reserved)\b"
 )
+ASKS_IF_MADE = r"\b(?:did|didn'?t) (?:i|we)\b"
 ALREADY_DONE = r"\balready \w+ed (?:in|out)"
 FOR_LATER = rf"{DEFERRING}|\b(?:in|at) (?:\d|an? (?:hour|minute)|half)|\b(?:later|tomorrow|tonight)"
-DECLINING = r"^\W*(?:\w+,? )?(?:i |we )?(?:don'?t|do not) (?:want|need|{verbs})\b"
+DECLINING = r"^\W*(?:\w+,? )?(?:(?:i |we )?(?:don'?t|do not) (?:want|need|{verbs})|no need)\b"
 INDEFINITE, DEFINITE = r"\b(?:an?|some) ", r"\b(?:the|my|our|that|it)\b"
 
 # Replies in a form
@@ -32,6 +33,14 @@ BUT, NONE, CHANGE = r"\bbut\b", r"\bno", "change"
 HOLDING_BACK, REMOVING = r"\b(?:wait|hold|hang)\b", r"\b(?:no|without|remove|drop) (?:the )?"
 CANCEL, CANCEL_OR_KEEP = r"\bcancel\b", r"\b(?:cancel|keep)"
 NOT_CANCELLING, EMERGENCY = r"\b(?:don'?t|not) cancel", r"\bemergency\b"
+PLAIN_YES = r"\b(?:yes|yeah|yep|yup|all|everything|both|rest|too|go ahead)\b"
+STILL_THERE = r"\b(?:i'?m|i am|we'?re|we are) (?:still )?(?:here|listening|there)\b|\bi can hear\b"
+TO_SOMEBODY_ELSE = r"\b(?:yes|yeah|yep|okay|ok),? (?:m[uo]m(?:my)?|dad(?:dy)?|sweetie|darling)\b"
+TO_GO = r"(?<!good )(?<!ready )(?<!have )(?<!got )(?<!need )\bto go\W*(?:please|thanks)?\W*$"
+SOMEBODY_ELSE = (
+    r"\b(?:i'?m|i am|we'?re|we are|this is) (?:the |a )?"
+    r"(?:next\b(?! (?:to|door))|(?:different|another) (?:customer|person|visitor)|some\w+ else)"
+)
 
 # Allergies
 ADDS_TO_A_LIST = (
@@ -46,5 +55,6 @@ JOINING = r"^(?:(?:and|but|because|so|also|oh),? )+"
 SOME_TIMER = r"\b(?:the|my|any) (?:\w+ )?timer"
 TIMER_FOR_LATER = r"\btimer,? (?:when|once|after|if|in \d|in an? )"
 LEAVING_ALONE = r"\b(?:don'?t|do not|never) (?!need|want|mind|let)"
+SPARES_IT = r"\b(?:don'?t|do not) (?:cancel|delete|stop|remove|clear|end|kill|scrap)\b"
 RINGING, TIME_LEFT = r"\b(?:go(?:es)?|set \w+) off\b", r"\b(?:long|left)\b"
-NOT, ENDS_IN_NOT = "not", r"\bnot $"
+NOT, ENDS_IN_NOT, NO_NEED = "not", r"\bnot $", r"\bno need\b"

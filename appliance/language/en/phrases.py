@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from functools import cache
 from importlib import resources
 
 from appliance.language.en.text import words
@@ -31,9 +30,44 @@ class Phrases:
         return self._set.issuperset(words(text))
 
 
-@cache
-def __getattr__(name: str) -> Phrases:
-    """`phrases.NEGATING` is the list `negating`."""
-    if name.lower() not in _LISTS:
-        raise AttributeError(name)
-    return Phrases(name.lower())
+REQUESTING = Phrases("requesting")
+ALTERING_A_CHOICE = Phrases("altering_a_choice")
+RESERVING = Phrases("reserving")
+POSTPONING = Phrases("postponing")
+SPARING = Phrases("sparing")
+HESITATING = Phrases("hesitating")
+HUMMING = Phrases("humming")
+LEADING_IN = Phrases("leading_in")
+ACKNOWLEDGING = Phrases("acknowledging")
+NEGATING = Phrases("negating")
+REFUSING = Phrases("refusing")
+EMPTY = Phrases("empty")
+GOING_ON = Phrases("going_on")
+EXCEPTING = Phrases("excepting")
+ADDING = Phrases("adding")
+FOLLOWING_UP = Phrases("following_up")
+OFFERING = Phrases("offering")
+CANCELLING = Phrases("cancelling")
+ALTERING = Phrases("altering")
+WITHDRAWING = Phrases("withdrawing")
+CREATING = Phrases("creating")
+EXISTING = Phrases("existing")
+ALLERGIES = Phrases("allergies")
+ALARMING = Phrases("alarming")
+PEOPLE = Phrases("people")
+RESTRICTING = Phrases("restricting")
+UNSPECIFIC = Phrases("unspecific")
+HAVING_AN_ALLERGY = Phrases("having_an_allergy")
+SAFETY = Phrases("safety")
+OPPOSITES = Phrases("opposites")
+TIMER = Phrases("timer")
+PAUSING = Phrases("pausing")
+BRIEFLY = Phrases("briefly")
+LENGTHENING = Phrases("lengthening")
+SHORTENING = Phrases("shortening")
+RETIMING = Phrases("retiming")
+EVERYTHING = Phrases("everything")
+OF_THE_CLOCK = Phrases("of_the_clock")
+NUMBERS = Phrases("numbers")
+MINUTES = Phrases("minutes")
+NEAR_DAYS = Phrases("near_days")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from appliance.settings.interruption import InterruptionSettings
 
@@ -96,10 +96,12 @@ class WordList:
         return parses
 
 
+@cache
 def stop_words(settings: InterruptionSettings) -> WordList:
     """A backchannel beside a stop word ("okay, stop") does not soften it."""
     return WordList(settings.stop_words, (*FILLERS, *settings.backchannels))
 
 
+@cache
 def backchannels(settings: InterruptionSettings) -> WordList:
     return WordList(spelled(settings.backchannels) - spelled(settings.stop_words), FILLERS)

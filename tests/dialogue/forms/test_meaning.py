@@ -130,6 +130,45 @@ def test_what_fits_no_slot_is_named_before_the_read_back(cafe, text, left):
     assert cafe.say(text) == f"Sorry, I can't take {left}. One latte. Is that correct?"
 
 
+@pytest.mark.parametrize(
+    "more", ["stick a couple rashers of bacon in", "bung a few marshmallows on"]
+)
+def test_the_second_half_of_an_order_does_not_vanish_for_sounding_like_a_report(cafe, more):
+    assert "I can't take" in cafe.say(f"a large latte and {more}")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Yes. Oh, Tuesday's my night shift.",
+        "The name's right",
+        "the date is correct",
+        "yes I'm still here",
+        "yes I can hear you",
+    ],
+)
+def test_a_yes_to_something_less_than_the_whole_commits_nothing(reception, whole, reply):
+    reception.say(whole, reply)
+    assert reception.state.visit.drafts
+
+
+@pytest.mark.parametrize("said", ["I'm next in line.", "I'm a different customer."])
+def test_who_says_that_they_are_somebody_else_hears_no_details(reception, whole, said):
+    assert "Byron" not in reception.say(whole, f"{said} Can you repeat that?")
+
+
+@pytest.mark.parametrize("text", ["hold the whipped cream", "with no whipped cream"])
+def test_a_denial_reaches_over_a_word_that_describes_the_value(cafe, text):
+    assert "with cream" not in cafe.say(f"a mocha, {text}")
+
+
+def test_no_need_for_a_timer_sets_none_and_cancels_a_running_one(talk_to):
+    desk = talk_to("desk")
+    for before in [], ["Set a ten minute timer"]:
+        desk.say(*before, "No need for the ten minute timer")
+        assert not desk.state.timers
+
+
 @pytest.mark.parametrize(("reply", "day"), [("yes", "2030-03-07"), ("no", "2030-03-05")])
 def test_asking_whether_another_day_is_free_changes_nothing_unasked(reception, whole, reply, day):
     assert reception.say(whole, "is Thursday free?") == "Would Thursday the 7th of March do?"

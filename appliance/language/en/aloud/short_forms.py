@@ -6,10 +6,11 @@ from appliance.language.en.aloud import abbreviations as short
 from appliance.language.en.aloud import numerals
 from appliance.language.en.aloud.figures import HALF_OF_DAY, say_time
 from appliance.language.en.aloud.tokens import Place, pause, word_set
+from appliance.language.en.values.almanac import MONTHS, WEEKDAYS
 
 _AMOUNT = re.compile(rf"(?:[\d.]*[-x]){{0,2}}(?:{numerals.NUMBER}|\d/\d|\d+,\d\d?)")
 _DOTTED = re.compile(r"(?:\S*\d)?(?:[a-z]{1,2}\.)+[a-z]{1,2}", re.IGNORECASE)
-_CALENDAR = {*short.MONTHS, *short.WEEKDAYS, *short.SHORT_MONTHS, *short.SHORT_WEEKDAYS}
+_CALENDAR = {*MONTHS, *WEEKDAYS, *short.SHORT_MONTHS, *short.SHORT_WEEKDAYS}
 _OPEN_A_SENTENCE = word_set(
     "a an the i i'm i'll we we're you he she it it's they this that there is are do does can "
     "would will shall what how please if but and so our your then for all no turn take go ask call"

@@ -22,6 +22,7 @@ from appliance.language.en.aloud.tokens import (
     token,
 )
 from appliance.language.en.aloud.words import say_word
+from appliance.language.en.values.almanac import MONTHS, WEEKDAYS
 
 _COMPARISONS = {"<": "less than", ">": "more than"}
 
@@ -115,7 +116,7 @@ def _sign(place: Place) -> str | None:
     if core == "-" and before.numeric and any(other.core == "=" for other in place.tokens):
         return "minus"
     if core in BETWEEN_NUMBERS:
-        days = {*short.WEEKDAYS, *short.SHORT_WEEKDAYS, *short.MONTHS, *short.SHORT_MONTHS}
+        days = {*WEEKDAYS, *short.SHORT_WEEKDAYS, *MONTHS, *short.SHORT_MONTHS}
         counted = (
             before.numeric or figures.HALF_OF_DAY.fullmatch(before.core) or before.core == "noon"
         )

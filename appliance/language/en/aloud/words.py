@@ -5,6 +5,7 @@ import re
 from appliance.language.en.aloud import abbreviations as short
 from appliance.language.en.aloud import money, numerals
 from appliance.language.en.aloud.tokens import QUALIFIERS
+from appliance.language.en.values.almanac import MONTHS, WEEKDAYS
 
 _ADDRESS = re.compile(
     r"(?:https?://|www\.)\S+|[\w.+-]+@[\w.-]+|[\w.-]+\.(?:com|org|net|edu|gov|io|uk)(?:/\S*)?",
@@ -53,7 +54,7 @@ def _range(core: str) -> str | None:
     if len(ends) != 2:
         return None
     names = [(short.SHORT_WEEKDAYS | short.SHORT_MONTHS).get(end.rstrip("."), end) for end in ends]
-    if set(names) <= {*short.WEEKDAYS} or set(names) <= {*short.MONTHS}:
+    if set(names) <= {*WEEKDAYS} or set(names) <= {*MONTHS}:
         return " to ".join(names)
     readings = [end if end in ("noon", "midnight") else _figure(end) or "" for end in ends]
     return " to ".join(readings) if all(readings) else None

@@ -5,6 +5,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 from appliance.language.en.phrases import ALARMING
 from appliance.language.en.slots.mentions import CORRECTING, Context
@@ -19,12 +20,21 @@ _TELLING = ASKING | {Act.REPORT}
 _PART_OF_A_PARTY = rf"(?:\b(?:myself|me)|^{RELATION}),\s*$|^and (?:me|myself)\b"
 _ON_ADVICE = r"\b(?:said|told (?:me|us)) (?:that )?(?:i|we) (?:could|can|should)\b"
 _PAST = r"\b(?:had|last|ago|previous\w*|used to|booked|reserved|ordered)\b"
+_AND_NO_SUBJECT = r"^and (?!(?:i|we|you|s?he|it|they|my|y?our|his|her|the|that|there|\w+one)\b)"
+_FOR_MORE_TIME = r"^(?:i|we) need (?:a|one|another) (?:more )?(?:minute|moment|sec(?:ond)?)\W*$"
 _MAYBE_WISH = 0.2  # a value is read back before it binds, so this much is enough to take it
 _UNLIKELY_WISH, _WOULD_IT_DO = 0.02, r"^(?:will|would) .* (?:work|suit|do)\W*$"
 
 
 def wishes(parse: Parse, also: Collection[Act] = ()) -> list[Clause]:
-    return [clause for clause in parse.clauses if clause.act in also or _is_wish(clause)]
+    carried_on = [clause for before, clause in pairwise(parse.clauses) if _goes_on(before, clause)]
+    return [c for c in parse.clauses if c.act in also or _is_wish(c) or c in carried_on]
+
+
+def _goes_on(before: Clause, clause: Clause) -> bool:
+    """In "an egg roll and stick some bacon in", the second half has no subject to report on."""
+    joined = search(_AND_NO_SUBJECT, clause.text) and not search(_PAST, clause.text)
+    return before.act is Act.WISH and clause.act is Act.REPORT and bool(joined)
 
 
 def _is_wish(clause: Clause) -> bool:
@@ -96,6 +106,8 @@ def _is_choice(alone: Understanding) -> bool:
 
 def as_reply(parse: Parse, context: Context) -> Parse:
     """A bare name shows little of its act: "Will Young" is no question, and "Burns" no injury."""
+    if search(_FOR_MORE_TIME, parse.text) and not context.slots("duration"):
+        return parse.taken_as(Act.WAIT)
     naming = any(slot.name == context.asked for slot in context.slots("name"))
     if not naming or ALARMING.found_in(parse.text) or parse.has(Act.YES, Act.NO):
         return parse

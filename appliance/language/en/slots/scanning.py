@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from appliance.language.en.slots.choices import take_listed, take_short_for_listed
-from appliance.language.en.slots.dictation import (
+from appliance.language.en.slots.digit_strings import (
     is_asked_number,
     is_long_number,
     take_digits,

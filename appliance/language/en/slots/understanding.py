@@ -159,6 +159,8 @@ def _continued(first: str, second: str) -> str:
 
 def _is_denied(slot: Slot, mention: Mention, scanner: Scanner) -> bool:
     before, after = scanner.rest[: mention.found.start], scanner.rest[mention.found.end :]
+    if not slot.required:  # "hold the whipped cream"
+        before = re.sub(r"(?i)\b[a-z]{3,}ed $", "", before)
     # One denial covers a list: "no milk or sugar", "without milk and sugar".
     joint = "n?or|and" if search(r"\bwithout\b", before) else "n?or"
     before = re.sub(rf"(?i)(?:#+, )*#+,? (?:{joint}) $", "", before)
