@@ -13,7 +13,7 @@ from appliance.language.en.wordlists import plain
 from appliance.session.jobs import Engine
 from appliance.settings import Settings
 from appliance.simulate.cores import Pace
-from appliance.simulate.room import ROOMS, Room, convolve, impulse_response
+from appliance.simulate.room import ROOMS, Room, convolve, measured_paths
 from appliance.simulate.scene import Outcome, RoomTable, Scene, Step
 from appliance.simulate.simulation import Simulation
 from appliance.simulate.sounds import noise, spoken
@@ -41,9 +41,15 @@ class Performance:
 
 
 def build_room(table: RoomTable) -> Room:
-    changes = table.model_dump(exclude={"name", "seed"})
+    changes = table.model_dump(exclude={"name", "seed", "measured", "measured_at_m"})
     background = noise("fan") if table.name == "kiosk" else None
-    return Room(replace(ROOMS[table.name], **changes), table.seed, background)
+    paths = None
+    if table.measured is not None:
+        paths, changes["user_metres"] = (
+            measured_paths(read_recording(table.measured)),
+            table.measured_at_m,
+        )
+    return Room(replace(ROOMS[table.name], **changes), table.seed, background, paths)
 
 
 def perform(
@@ -107,17 +113,15 @@ def _act(sim: Simulation, step: Step) -> Acted:
     if step.button == "tap":
         sim.run(_TAP)
         sim.session.release(sim.now)
+    path = sim.room.path(step.far, step.distance_m)
     if step.loop:
-        acoustics = sim.room.acoustics
-        direct_db = acoustics.far_direct_db if step.far else acoustics.user_direct_db
-        path = impulse_response(np.random.default_rng(0), acoustics.rt60, direct_db)
         sim.room.loop(convolve(sound, path)[: len(sound)].astype(np.float32), step.db)
     elif step.as_recorded:
         whole = np.pad(sound * amplitude(step.db), (0, -len(sound) % BLOCK))
         sim.added_sound.extend(whole.reshape(-1, BLOCK))
         sim.run(len(whole) / RATE)
     elif len(sound):
-        sim.room.say(sound, step.db, step.far)
+        sim.room.say_through(path, sound, step.db)
         sim.run(len(sound) / RATE)
     if step.button == "hold":
         sim.run(_TAP)

@@ -1,6 +1,7 @@
 """A simulated room: what is played comes back in the microphone, among people and noise."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,9 @@ LOUDSPEAKER_DBFS = -16.0  # the playing level at which `Acoustics.echo_db` holds
 LONGEST_DELAY = RATE
 SINC_REACH = 16
 DRIFT_SLACK = 2 * BLOCK  # two cards' buffers absorb this much drift, and then slip
+DIRECT_SAMPLES = 48  # of an impulse response: what comes later is reverberation
+# In a measured room, the direct sound of these against that of the user.
+_FAR_DB, _LOUDSPEAKER_DB = -9.0, 15.0
 
 Response = NDArray[np.float64]
 
@@ -22,6 +26,7 @@ class Acoustics:
     saturation: float = 0.5  # the loudspeaker gives tanh(saturation * x) / saturation
     rt60: float = 0.35
     user_direct_db: float = 6.0  # direct sound above reverberation
+    user_metres: float = 0.5  # the distance at which that holds
     far_direct_db: float = -3.0
     loudspeaker_direct_db: float = 15.0
     noise_db: float = -34.0  # the microphone's hiss, against a nominal user
@@ -63,6 +68,27 @@ def impulse_response(
     response *= amplitude(-direct_db) / np.linalg.norm(response)
     response[0] = 1
     return response / float(np.linalg.norm(response))
+
+
+class RoomPaths(NamedTuple):
+    """The impulse responses from each source to the microphone."""
+
+    near: Response
+    far: Response
+    loudspeaker: Response
+
+
+def measured_paths(recording: Samples) -> RoomPaths:
+    """The user stands where the response was measured. The others differ in their direct sound."""
+    response = recording[max(0, int(np.abs(recording).argmax()) - 8) :][:RATE].astype(np.float64)
+    return RoomPaths(*(with_direct(response, db) for db in (0, _FAR_DB, _LOUDSPEAKER_DB)))
+
+
+def with_direct(response: Response, change_db: float) -> Response:
+    """As from another distance: a room's reverberation is much the same everywhere in it."""
+    changed = response.copy()
+    changed[:DIRECT_SAMPLES] *= amplitude(change_db)
+    return changed / float(np.linalg.norm(changed))
 
 
 def _lifelike_reverberation(rng: np.random.Generator, seconds: Response, rt60: float) -> Response:
@@ -115,13 +141,19 @@ class Room:
 
     positions: tuple[Position, ...] = ()  # of an array's microphones
 
-    def __init__(self, acoustics: Acoustics, seed: int = 0, background: Samples | None = None):
+    def __init__(
+        self,
+        acoustics: Acoustics,
+        seed: int = 0,
+        background: Samples | None = None,
+        paths: RoomPaths | None = None,  # in place of those made up from `acoustics`
+    ):
         self.acoustics = acoustics
         self._rng = np.random.default_rng(seed)
-        self._near = self._response(acoustics.user_direct_db)
-        self._far = self._response(acoustics.far_direct_db)
+        self._near = paths.near if paths else self._response(acoustics.user_direct_db)
+        self._far = paths.far if paths else self._response(acoustics.far_direct_db)
         self._colour = _small_loudspeaker(self._rng) if acoustics.lifelike else np.ones(1)
-        self._echo = _EchoPath(self._loudspeaker_response())
+        self._echo = _EchoPath(self._loudspeaker_response(paths))
         self._line = np.zeros(LONGEST_DELAY + DRIFT_SLACK + 2 * BLOCK, np.float32)
         self._delay = round(acoustics.delay_ms * RATE / 1000)
         self._drift = 0.0
@@ -131,8 +163,16 @@ class Room:
 
     def say(self, clip: Samples, db: float = 0.0, far: bool = False) -> None:
         """Start a sound now, `db` above a nominal user, at the device or across the room."""
-        sound = convolve(clip, self._far if far else self._near).astype(np.float32)
+        self.say_through(self.path(far), clip, db)
+
+    def say_through(self, path: Response, clip: Samples, db: float) -> None:
+        sound = convolve(clip, path).astype(np.float32)
         self.add(sound * gain_for(sound, db))
+
+    def path(self, far: bool = False, metres: float | None = None) -> Response:
+        if metres is None:
+            return self._far if far else self._near
+        return with_direct(self._near, 20 * np.log10(self.acoustics.user_metres / metres))
 
     def add(self, sound: Samples) -> None:
         """Start a sound now, as it is at the microphone."""
@@ -201,6 +241,7 @@ class Room:
     def _response(self, direct_db: float) -> Response:
         return impulse_response(self._rng, self.acoustics.rt60, direct_db, self.acoustics.lifelike)
 
-    def _loudspeaker_response(self) -> Response:
-        response = convolve(self._response(self.acoustics.loudspeaker_direct_db), self._colour)
+    def _loudspeaker_response(self, paths: RoomPaths | None = None) -> Response:
+        plain = paths.loudspeaker if paths else self._response(self.acoustics.loudspeaker_direct_db)
+        response = convolve(plain, self._colour)
         return response / float(np.linalg.norm(response))

@@ -23,6 +23,10 @@ class RoomTable(Section):
     """Echo delay on top of the device's latency."""
     drift_ppm: float = Field(default=0, ge=-1000, le=1000)
     lifelike: bool = False
+    measured: SettingsPath | None = None
+    """A real room's impulse response, in place of the made-up reverberation."""
+    measured_at_m: float = Field(default=1.5, ge=0.1, le=20)
+    """How far from the microphone that was measured. The user stands there."""
 
 
 class Step(Section):
@@ -41,6 +45,8 @@ class Step(Section):
     voice: str = "john"
     db: float = Field(default=0, ge=-60, le=40)
     far: bool = False
+    distance_m: float | None = Field(default=None, ge=0.1, le=20)
+    """From the microphone. It changes the share of reverberation, and leaves the level to `db`."""
     seconds: float | None = Field(default=None, gt=0)
     """Break the sound off after this long."""
     loop: bool = False
@@ -59,8 +65,12 @@ class Step(Section):
     def _one_sound(self) -> Self:
         if sum(map(bool, (self.say, self.play, self.sound))) > 1:
             raise ValueError("a step has only one of say, play and sound: split it in two")
-        if self.as_recorded and (self.play is None or self.far or self.loop):
-            raise ValueError("as_recorded needs `play`, and goes with neither `far` nor `loop`")
+        if self.as_recorded and (self.play is None or self.far or self.loop or self.distance_m):
+            raise ValueError(
+                "as_recorded needs `play`, and goes with none of `far`, `distance_m` and `loop`"
+            )
+        if self.far and self.distance_m:
+            raise ValueError("a step has only one of far and distance_m")
         return self
 
 
