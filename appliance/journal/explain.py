@@ -19,6 +19,7 @@ _VERDICTS = {
     "echo": "its own echo",
     "undecided": "an unclear sound",
 }
+_LISTED = 0.2  # under this score, a backchannel was not taken from the list
 _MISSED = {
     "no voice": "the voice detector found no voice in it (interruption.vad_threshold)",
     "background": "it was no louder than talk that had just been put down to a bystander",
@@ -162,15 +163,18 @@ class Explainer:
 
     def _verdict(self, fields: dict[str, Any]) -> str:
         verdict, reasons = fields["verdict"], [self._level(fields)]
+        name = _VERDICTS.get(verdict, verdict)
         if verdict == "bystander":
-            far = "from across the room" if fields["nearness"] < 0 else "near"
-            reasons.append(f"by its reverberation {far}, nearness {fields['nearness']}")
-        elif verdict in ("stop", "backchannel"):
-            reasons.append(f"{fields[verdict]:.0%} sure")
-        else:
+            reasons.append(f"nearness {fields['nearness']}")
+        elif verdict == "backchannel" and fields[verdict] < _LISTED:
+            name = "a mere reaction, by its meaning"
+        elif verdict not in ("stop", "backchannel"):
             reasons.append(f"{fields['speech']:.0%} like speech")
+        # Entries from before the overlap model have only the word lists' scores.
+        if (chance := fields.get("chance", fields.get(verdict))) is not None:
+            reasons.append(f"{chance:.0%} sure")
         again = ". The visitor then said it again" * bool(fields.get("said_again"))
-        return f"{_VERDICTS.get(verdict, verdict)} ({'; '.join(reasons)}){again}"
+        return f"{name} ({'; '.join(reasons)}){again}"
 
     def _level(self, fields: dict[str, Any]) -> str:
         under = 0 if self._visitor_db is None else self._visitor_db - fields["level_db"]

@@ -46,6 +46,10 @@ class DialogueStep(NamedTuple):
         return any(getattr(effect, "irreversible", False) for effect in self.effects)
 
 
+def _found_place(effects: tuple[Effect, ...]) -> bool:
+    return any(isinstance(effect, Routed) and effect.route in _UNDERSTOOD for effect in effects)
+
+
 class Conversation:
     """Holds the dialogue's state, and carries out the effects of each step that is adopted."""
 
@@ -101,7 +105,11 @@ class Conversation:
         step = self._tried
         if step is None or not isinstance(step.event, Turn) or step.event.text != said:
             return False
-        return any(isinstance(e, Routed) and e.route in _UNDERSTOOD for e in step.effects)
+        return _found_place(step.effects)
+
+    def has_place_for(self, said: str) -> bool:
+        """Whether these words would reach an answer, a form or a timer."""
+        return _found_place(self.dialogue.step(self.state, Turn(said, self.ports.calendar()))[1])
 
     def may_hold_secret(self, said: str) -> bool:
         return self.dialogue.may_hold_secret(self.state, said, self.ports.calendar())

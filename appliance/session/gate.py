@@ -119,7 +119,7 @@ class Gate:
             stops = stop_words(settings.interruption).holds(text)
             return said._replace(text=text, verdict=Verdict.STOP if stops else said.verdict)
         if self._transcriber.silent >= _PHRASE_FADES:
-            self._transcriber.talkers.users = self._transcriber.talkers.users.learn(said.level_db)
+            self._transcriber.talkers.learn_level(utterance)
             self._transcriber.forget()
             if not woke and self.attention.call in (Call.NONE, Call.INVITED):
                 self._invite()

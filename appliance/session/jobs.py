@@ -2,12 +2,14 @@
 
 import enum
 from collections.abc import Generator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from appliance.core.sound import Samples
 from appliance.engines import Steps
 from appliance.engines.llm import LanguageModel, Message
 from appliance.engines.overlap import Hypothesis, OverlapScorer
+from appliance.engines.speaker import SpeakerEncoder
 from appliance.engines.stt.second_pass import Revision, Sought
 from appliance.engines.tts import Speech, Voice
 from appliance.engines.turn_end import TurnEndModel
@@ -33,15 +35,21 @@ class Recognition(NamedTuple):
 
     scorer: OverlapScorer
     spotter: WakeSpotter
+    speakers: SpeakerEncoder
 
 
 class Transcribe(NamedTuple):
     audio: Samples
     draft: str
     expected: tuple[str, ...]
+    embed: bool = False  # the speaker's voice, too
 
     def steps(self, engines: Recognition) -> Steps[Hypothesis]:
-        return (yield from engines.scorer.score(*self))
+        hypothesis = yield from engines.scorer.score(self.audio, self.draft, self.expected)
+        if not (self.embed and hypothesis.text):
+            return hypothesis
+        yield
+        return replace(hypothesis, embedding=engines.speakers.embed(self.audio))
 
 
 class Revise(NamedTuple):

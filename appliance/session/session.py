@@ -5,6 +5,7 @@ It does no I/O but through its ports, so the service and the simulator run the s
 
 from appliance.audio.chime import start_sound
 from appliance.audio.echo.delay import EchoTracker
+from appliance.audio.echo.room import RoomMeter
 from appliance.audio.messages import Frame, SetMute
 from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, silence
@@ -42,7 +43,12 @@ class Session:
         self.floor = Floor(settings.turns.longest_turn_s)
         self.player = ReplyPlayer(ports, dispatch, settings.voice)
         self.transcriber = Transcriber(
-            settings, ports, dispatch, self._playing, lambda: self._responder.listening_for
+            settings,
+            ports,
+            dispatch,
+            self._playing,
+            lambda: self._responder.listening_for,
+            self.conversation,
         )
         self.gate = Gate(settings, self.transcriber, self.player, dispatch, ports)
         self.idle_tasks = IdleTasks(self.conversation, dispatch, ports, settings.wording)
@@ -123,8 +129,10 @@ class Session:
         self._responder.notices.append(text)
 
     def hear(self, frame: Frame) -> None:
-        if not self.muted and (alignment := self._echo.feed(frame.mic, frame.out)) is not None:
-            self._ports.command(alignment)
+        if not self.muted:
+            self.transcriber.talkers.room.feed(frame.mic, frame.out)
+            if (alignment := self._echo.feed(frame.mic, frame.out)) is not None:
+                self._ports.command(alignment)
         self._ducker.track(frame)
         before = self.player.position
         for word in self.player.track(frame):
@@ -327,6 +335,7 @@ class Session:
     def _learn_the_room(self) -> None:
         self._cue(Cue.AUDIO_LOST)
         self._heard_start_sound = not self.muted
+        self.transcriber.talkers.room = RoomMeter()
         self.player.play_sound(silence(0.1) if self.muted else start_sound())
 
     def _new_visit(self) -> None:

@@ -1,18 +1,19 @@
 """Has each sound transcribed while it is still going on, and keeps the verdict on it up to date."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from appliance.audio.messages import Aim, Frame
 from appliance.core.events import SoundDismissed, SoundTranscribed
 from appliance.core.sound import blocks
 from appliance.engines.overlap import Hypothesis
+from appliance.session.conversation import Conversation
 from appliance.session.dispatch import Dispatch
 from appliance.session.jobs import Engine, Transcribe
 from appliance.session.ports import Ports
 from appliance.settings import Settings
 from appliance.turns.audio_history import AudioHistory
-from appliance.turns.levels import speech_level
 from appliance.turns.pitch import pitches
 from appliance.turns.talkers import Talkers
 from appliance.turns.utterance import SEGMENT_GAP, Over, Said, Segment, Utterance
@@ -26,6 +27,7 @@ _REAL_PAUSE = 15
 # A last word may end too softly to count as voice. So a long wait is used to read again, with more
 # of what followed; a short one is not, since a new text would start the reply afresh.
 _TAIL, _SECOND_LOOK_AFTER = 30, 55
+_EMBEDDED = 200  # the speaker encoder reads no further, so a long turn's end does not wait for it
 _LONGEST_DISMISSED = 200  # then start afresh, or a user's words would drown in what came before
 
 # A turn's last words trail off. What follows it this soon has these log-odds of being its rest.
@@ -42,12 +44,13 @@ class Transcriber:
         dispatch: Dispatch,
         context: Callable[[], Over],
         expected: Callable[[], tuple[str, ...]],
+        conversation: Conversation,
     ) -> None:
         self.history = AudioHistory()
         self.talkers = Talkers()
         self.utterance: Utterance | None = None
         self.settings, self._ports, self._dispatch = settings, ports, dispatch
-        self._context, self._expected = context, expected
+        self._context, self._expected, self._conversation = context, expected, conversation
         self._aimed_at = self.talkers.direction
         self._asked_to, self._turn_ended = 0, -_SAME_BREATH
 
@@ -184,32 +187,52 @@ class Transcriber:
     def _transcribe(self, utterance: Utterance, segment: Segment) -> None:
         end = segment.end or min(self.history.now, segment.last_voice + _TAIL)
         self._asked_to = end
-        job = Transcribe(
-            self.history.sound(segment.start, end), segment.hypothesis.text, self._expected()
+        embedded = (
+            segment.embedding is not None and segment.transcribed_to - segment.onset >= _EMBEDDED
         )
+        embed = not embedded and (self._is_whole(segment, end) or end - segment.onset >= _EMBEDDED)
+        audio = self.history.sound(segment.start, end)
+        job = Transcribe(audio, segment.hypothesis.text, self._expected(), embed)
         done = partial(self._receive, utterance, segment, end)
         self._dispatch.start(Engine.RECOGNIZER, job, done)
+
+    def _is_whole(self, segment: Segment, end: int) -> bool:
+        return end == segment.end or end >= segment.last_voice + self._early
 
     def _receive(
         self, utterance: Utterance, segment: Segment, end: int, hypothesis: Hypothesis
     ) -> None:
         if segment.end is not None and end > segment.end:
             return  # the segment was cut shorter meanwhile
-        whole = end == segment.end or end >= segment.last_voice + self._early
+        whole = self._is_whole(segment, end)
+        if hypothesis.embedding is not None:
+            segment.embedding = hypothesis.embedding
         was_speech = segment.early is Verdict.WORDS and segment.hypothesis.speech > 0.9
         if was_speech and hypothesis.speech < 0.5:
             hypothesis = segment.hypothesis  # a sentence does not turn into a noise
-        segment.hypothesis, segment.transcribed_to = hypothesis, end
-        segment.level_db = speech_level(self.history.voice_levels(segment.start, end) or [-100.0])
-        segment.bearings = self.history.voice_bearings(segment.start, end)
-        evidence = partial(self.talkers.evidence, utterance, segment, self.history)
-        users, settings = self.talkers.users, self.settings.interruption
+        segment.hypothesis = hypothesis
+        segment.measure(self.history, end)
         if end > segment.resumed:
-            segment.early = judge(evidence(ended=False), users, settings)
+            segment.early = self._judge(utterance, segment, ended=False)
         if whole:
             segment.pitches = pitches(self.history.sound(segment.onset - 5, segment.last_voice))
-            segment.final = judge(evidence(ended=True), users, settings)
+            segment.final = self._judge(utterance, segment, ended=True)
         verdict = segment.final or segment.early
         self._ports.emit(
             SoundTranscribed(whole, verdict.value, words=hypothesis.text, **segment.scores())
         )
+
+    def _judge(self, utterance: Utterance, segment: Segment, ended: bool) -> Verdict:
+        evidence = self.talkers.evidence(utterance, segment, self.history, ended)
+        text, settings = segment.hypothesis.text, self.settings.interruption
+        parse = self._conversation.parse(text)
+        judgement = judge(evidence, parse, settings)
+        # This costs a step of the dialogue, so it is asked only where it could change the verdict.
+        if (
+            ended
+            and judgement.verdict is Verdict.BYSTANDER
+            and self._conversation.has_place_for(text)
+        ):
+            judgement = judge(replace(evidence, addressed=True), parse, settings)
+        verdict, segment.chance, segment.far = judgement
+        return verdict

@@ -6,11 +6,13 @@ from typing import Any
 from appliance.core.errors import ApplianceError
 from appliance.engines.llm.opening import open_language_model
 from appliance.engines.overlap.opening import open_scorer
+from appliance.engines.speaker import SpeakerEncoder
 from appliance.engines.stt.opening import open_recognizer
 from appliance.engines.stt.second_pass.opening import open_reviser
 from appliance.engines.tts.opening import open_voice
 from appliance.engines.turn_end.opening import open_turn_end_model
 from appliance.engines.wake.opening import open_spotter
+from appliance.models import locate
 from appliance.session.jobs import Engine, Job, JobResult, Order, Outcome, Recognition
 from appliance.settings import Settings
 
@@ -50,10 +52,10 @@ class EngineWorker:
 def open_engines(settings: Settings) -> dict[Engine, object]:
     """Load and warm what these settings need."""
     recognizer = open_recognizer(settings)
-    scorer, spotter = open_scorer(settings, recognizer), open_spotter(settings, recognizer)
+    scorer, spotter = open_scorer(settings, recognizer), open_spotter(recognizer)
     engines: dict[Engine, object] = {
-        Engine.RECOGNIZER: Recognition(scorer, spotter),
         Engine.SECOND_PASS: open_reviser(settings, recognizer),
+        Engine.RECOGNIZER: Recognition(scorer, spotter, SpeakerEncoder(locate("resemblyzer"))),
         Engine.TURN: open_turn_end_model(),
         Engine.VOICE: open_voice(settings.voice),
     }

@@ -8,6 +8,7 @@ import math
 from appliance.audio.messages import turned_away_db
 
 _LAPSES_AFTER = 200  # blocks with no speech at all
+_ONE_SOUND_ENDS_AFTER = 40
 _OVER_PEAK_DB = 2.0
 _OVER_TALK_DB = 5.0  # most of a talker's blocks lie under this; most of a nearer one's vowels, over
 _STANDS_OUT_DB = 4.0
@@ -27,10 +28,18 @@ class Background:
     def gate_db(self) -> float:
         return self._talk_db + _OVER_TALK_DB
 
+    @property
+    def _has_talk(self) -> bool:
+        return self._talk_db > -math.inf
+
     def hear(self, speaking: bool) -> None:
         self._quiet = 0 if speaking else self._quiet + 1
         if self._quiet == _LAPSES_AFTER:
             self.forget()
+        elif (
+            self._quiet == _ONE_SOUND_ENDS_AFTER and self._false_alarms == 1 and not self._has_talk
+        ):
+            self.tolerate_db = -math.inf
 
     def forget(self) -> None:
         self.tolerate_db = self._talk_db = -math.inf
@@ -46,7 +55,7 @@ class Background:
         """Somebody who is not the user is talking at this level."""
         if self.bearing is None and not math.isnan(bearing):
             self.bearing = bearing
-        if self._talk_db == -math.inf:
+        if not self._has_talk:
             self._talk_db = level_db
         else:  # an average, since only the loud stretches get past the gate to be measured
             self._talk_db += 0.2 * (level_db - self._talk_db)

@@ -71,7 +71,7 @@ class Situation(NamedTuple):
             case Verdict.BACKCHANNEL:
                 return self.over in (Over.SILENCE, Over.QUESTION)
             case Verdict.MUMBLE:
-                return self.over is Over.SILENCE and self.playing is Over.SILENCE
+                return self.over is Over.QUESTION or self.over is self.playing is Over.SILENCE
             case _:
                 return self.verdict in (Verdict.WORDS, Verdict.STOP)
 

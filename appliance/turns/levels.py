@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -11,11 +12,6 @@ from appliance.language.en.wordlists import plain
 
 ACTIVE_RANGE_DB = 25
 REMEMBERED = 15  # turns
-EVEN_DB = -7.5  # this far under the usual level, a soft user and a bystander are equally likely
-NATS_PER_DB = 0.7
-# Level never decides alone: a voice that is plainly near outweighs the worst that it can say.
-MOST_FOR, MOST_AGAINST, MOST_AGAINST_NEWCOMER = 4.0, 3.0, 1.5
-STRANGER = 1.6  # the benefit of the doubt while no level is known
 SAME_WORDS = 0.75
 FEWEST_LETTERS = 10  # any two scraps of a television may be read as "yeah"
 
@@ -29,37 +25,38 @@ def speech_level(levels_db: Sequence[float]) -> float:
     return decibels(sum(powers) / len(powers))
 
 
+class Closeness(NamedTuple):
+    """The two signs of how far away a voice is."""
+
+    level_db: float
+    nearness: float
+
+
 @dataclass(frozen=True)
 class UserLevels:
-    levels: tuple[float, ...] = ()  # of the latest accepted turns, oldest first
+    turns: tuple[Closeness, ...] = ()  # the latest accepted ones, oldest first
     this_visit: int = 0  # how many turns the present visitor has had
     ignored: str = ""  # the last words put down to a bystander since then
 
-    def learn(self, level_db: float, text: str = "") -> "UserLevels":
+    @property
+    def usual(self) -> Closeness | None:
+        """A quiet visitor is not held to the level of louder ones before."""
+        groups = (self.turns, self.turns[-self.this_visit :]) if self.turns else ()
+        return min((Closeness(*map(median, zip(*g, strict=True))) for g in groups), default=None)
+
+    def learn(self, turn: Closeness, text: str = "") -> "UserLevels":
         """A turn was accepted. If it had to be said twice, what was known was wrong."""
-        earlier = () if self.is_repeat(text) else self.levels
-        return UserLevels((*earlier, level_db)[-REMEMBERED:], self.this_visit + 1)
+        earlier = () if self.is_repeat(text) else self.turns
+        return UserLevels((*earlier, turn)[-REMEMBERED:], self.this_visit + 1)
 
     def ignore(self, text: str) -> "UserLevels":
         return replace(self, ignored=plain(text).strip())
 
     def new_visit(self) -> "UserLevels":
-        return UserLevels(self.levels)
+        return UserLevels(self.turns)
 
     def is_repeat(self, text: str) -> bool:
         """An ignored user says the same thing again. People who talk among themselves do not."""
         said = plain(text).strip()
         alike = Indel.normalized_similarity(said, self.ignored) >= SAME_WORDS
         return alike and len(said) >= FEWEST_LETTERS
-
-    def odds(self, level_db: float) -> float:
-        """Log-odds, from its level alone, that a voice is a user's."""
-        if not self.levels:
-            return STRANGER
-        usual = median(self.levels)
-        if self.this_visit:  # a quiet visitor is not held to the level of louder ones before
-            usual = min(usual, median(self.levels[-self.this_visit :]))
-        odds = NATS_PER_DB * (level_db - usual - EVEN_DB)
-        against = MOST_AGAINST if self.this_visit else MOST_AGAINST_NEWCOMER
-        trust = len(self.levels) / (len(self.levels) + 0.5)
-        return trust * min(max(odds, -against), MOST_FOR) + (1 - trust) * STRANGER

@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from appliance.core.sound import BLOCK_SECONDS
+from appliance.engines import Floats
 from appliance.engines.overlap import Hypothesis
 from appliance.engines.stt.second_pass import Alternative
 from appliance.turns.audio_history import AudioHistory
 from appliance.turns.direction import main_bearing
-from appliance.turns.verdict import TAKES_FLOOR, Verdict
+from appliance.turns.levels import speech_level
+from appliance.turns.verdict import SPOKEN, TAKES_FLOOR, Verdict
 from appliance.turns.voices import Sample, Voices
 
 LEAD_IN = 30  # kept from before the detection, which is always a little late
@@ -58,11 +60,20 @@ class Segment:
     level_db: float = 0.0
     early: Verdict = Verdict.UNDECIDED  # supposing that it goes on
     final: Verdict | None = None  # supposing that it is over; None until all of it is read
-    cut_as: Verdict | None = None  # what it was taken for when a reply was cut for it
+    chance: float = 0.0  # of the later of those two verdicts
+    far: float = -math.inf  # the overlap model's log-odds that it came from across the room
+    claimed: bool = False  # a reply was cut for it
     ends_sentence: bool = False
     bearings: list[float] = field(default_factory=list)
+    embedding: Floats | None = None
     pitches: tuple[float, ...] = ()
     trust: float = 0.0  # log-odds that it is the user's, from how they asked for the floor
+
+    def measure(self, history: AudioHistory, end: int) -> None:
+        """It has been transcribed up to `end`."""
+        self.transcribed_to = end
+        self.level_db = speech_level(history.voice_levels(self.start, end) or [-100.0])
+        self.bearings = history.voice_bearings(self.start, end)
 
     def verdict(self, now: int) -> Verdict:
         if self.final is None:
@@ -73,8 +84,8 @@ class Segment:
     @property
     def sample(self) -> Sample:
         seconds = (self.last_voice - self.onset + 1) * BLOCK_SECONDS
-        bearings = tuple(self.bearings)
-        return Sample(self.hypothesis, seconds, self.level_db, self.pitches, bearings, self.trust)
+        voice = self.embedding, self.pitches, tuple(self.bearings)
+        return Sample(self.hypothesis, seconds, self.level_db, *voice, self.far - self.trust)
 
     def scores(self) -> dict[str, Any]:
         bearing = main_bearing(self.bearings) if self.bearings else math.nan
@@ -84,6 +95,7 @@ class Segment:
             "stop": round(self.hypothesis.stop, 2),
             "backchannel": round(self.hypothesis.backchannel, 2),
             "nearness": round(self.hypothesis.nearness, 1),
+            "chance": round(self.chance, 2),
         }
 
 
@@ -125,7 +137,7 @@ class Utterance:
     @property
     def sample(self) -> Sample:
         """The longest stretch of words tells most about who spoke."""
-        spoken = [segment for segment in self.segments if segment.final in _SPOKEN] or [self.latest]
+        spoken = [segment for segment in self.segments if segment.final in SPOKEN] or [self.latest]
         return max(spoken, key=lambda segment: segment.last_voice - segment.onset).sample
 
     def voiced(self, now: int) -> None:
@@ -163,8 +175,7 @@ class Utterance:
     def claim(self, now: int) -> None:
         """A reply was cut for this sound, so it stays the user's whatever is found later."""
         for segment in self.segments:
-            if segment.verdict(now) in TAKES_FLOOR:
-                segment.cut_as = segment.verdict(now)
+            segment.claimed |= segment.verdict(now) in TAKES_FLOOR
 
     def verdict(self, now: int) -> Verdict:
         verdicts = [segment.verdict(now) for segment in self.segments]
@@ -174,7 +185,7 @@ class Utterance:
     def said(self) -> Said | None:
         if any(segment.final is None for segment in self.segments):
             return None
-        spoken = [segment for segment in self.segments if segment.final in _SPOKEN]
+        spoken = [segment for segment in self.segments if segment.final in SPOKEN]
         sample = self.sample
         level_db, other_voice = sample.level_db, self.voices.doubts(sample)
         if not spoken:
@@ -182,12 +193,12 @@ class Utterance:
             return Said("", verdict, 0.0, level_db, self.latest.last_voice, other_voice)
         finals = {segment.final for segment in spoken}
         # Whatever followed the words unread may have taken them back.
-        last = [
-            segment for segment in self.segments if segment.final in (*_SPOKEN, Verdict.MUMBLE)
-        ][-1]
+        last = [segment for segment in self.segments if segment.final in (*SPOKEN, Verdict.MUMBLE)][
+            -1
+        ]
         return Said(
             _joined(spoken),
-            next(verdict for verdict in _SPOKEN if verdict in finals),
+            next(verdict for verdict in SPOKEN if verdict in finals),
             min(segment.hypothesis.confidence for segment in spoken) if last is spoken[-1] else 0.0,
             level_db,
             last.last_voice,
@@ -196,11 +207,8 @@ class Utterance:
 
     def text_so_far(self) -> str:
         return _joined(
-            [segment for segment in self.segments if (segment.final or segment.early) in _SPOKEN]
+            [segment for segment in self.segments if (segment.final or segment.early) in SPOKEN]
         )
-
-
-_SPOKEN = (Verdict.WORDS, Verdict.STOP, Verdict.BACKCHANNEL)
 
 
 def _joined(segments: list[Segment]) -> str:

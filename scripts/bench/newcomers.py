@@ -15,7 +15,6 @@ import itertools
 import math
 import random
 import tomllib
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from statistics import median
@@ -163,7 +162,7 @@ def comes_back(trial: Trial) -> None:
 
 
 def scenes(corpus: Corpus) -> dict[str, Callable[[Trial], None]]:
-    yeses = corpus.clips("words", lambda row: row["label"] == "yes" and is_set_aside(row))
+    yeses = corpus.clips("words", lambda row: row["label"] == "yes")
     animals = corpus.clips("noises", lambda row: row["label"] in ANIMALS)
     return {kind: newcomer_says(lines) for kind, lines in NEWCOMERS.items()} | {
         "booking": newcomer_books,
@@ -173,10 +172,6 @@ def scenes(corpus: Corpus) -> dict[str, Callable[[Trial], None]]:
         "own-yes-again": own_yes_again,
         "own-return": comes_back,
     }
-
-
-def is_set_aside(row: dict[str, str]) -> bool:
-    return zlib.crc32(row["speaker"].encode()) % 3 == 0
 
 
 def bench_bookings(corpus: Corpus, args: argparse.Namespace) -> None:
@@ -224,7 +219,7 @@ def pitch_of(*clips: Clip) -> float:
 def recorded_visits(corpus: Corpus) -> Iterator[tuple[str, list[Clip], Clip]]:
     """A speaker, their earlier turns, and a word with which they agree."""
     rows, words = defaultdict(list), []
-    for row in filter(is_set_aside, corpus.rows):
+    for row in corpus.rows:
         rows[row["speaker"]].append(row)
         words += [row] * (row["label"] in AGREEING)
     for word in words:
@@ -269,9 +264,9 @@ def main() -> None:
     parser.set_defaults(trials=5)
     args = parser.parse_args()
     if args.kinds != ["voices"]:
-        bench_bookings(Corpus(args.corpus, args.seed), args)
+        bench_bookings(Corpus(args.corpus, args.seed, args.speakers), args)
     if not args.kinds or "voices" in args.kinds:
-        bench_voices(Corpus(args.corpus, args.seed), args)
+        bench_voices(Corpus(args.corpus, args.seed, args.speakers), args)
 
 
 if __name__ == "__main__":

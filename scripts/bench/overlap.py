@@ -5,18 +5,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import cycle
 
 import numpy as np
 
 from appliance.cli.chat.recorded_turn import read_turn
 from appliance.core import events
 from appliance.core.sound import BLOCK, RATE, Samples, amplitude, blocks, silence
+from appliance.dialogue.protocol import Left
 from appliance.engines.overlap import OverlapScorer
 from appliance.engines.overlap.opening import open_scorer
+from appliance.models import ensure
 from appliance.settings import Settings
 from appliance.simulate.cores import Pace
 from appliance.simulate.simulation import Simulation
-from appliance.simulate.sounds import hum
+from appliance.simulate.sounds import hum, spoken
 from appliance.simulate.staging import Stage
 from appliance.turns.floor import FloorState
 from scripts.material.trials import Clip, Corpus, arguments, explain, interleave, levels, spread
@@ -30,8 +33,25 @@ vineyards. The sea appears on the left, between two hills. There is time to wash
 station. Porters wait under the big clock. Trams to the old town run every few minutes. A day ticket
 covers the ferries as well. The market opens early and closes at noon. Have a pleasant journey."""
 STORY = "You are a storyteller. Whatever is said, answer with a long story of many sentences."
-STOPS = ("sentence", "soft", "stop-word")
-RECORDED = ("backchannel", "noise", "echo", "bystander", *STOPS)
+STOPS = ("sentence", "soft", "stop-word", "objection")
+RECORDED = ("backchannel", "noise", "echo", "bystander", "sentence", "soft", "stop-word")
+# No recordings hold these. The lines are model-written, without sight of those for training, and
+# the overlap model has never heard the voice.
+NEW_VOICE = "hf:rhasspy/piper-voices/en/en_GB/cori/high/en_GB-cori-high.onnx"
+LINES = {
+    "reaction": """That sounds lovely.|Oh, nice.|Makes sense.|Good to know.|Fair enough.
+        How handy.|That's brilliant.|Sounds good.|Oh, perfect.|Interesting.|Go on.|I'm with you.
+        That's a relief.|Very civilised.|Love that.|Not bad at all.|Well, I never.|Wow.
+        Fantastic.|That'll do nicely.|Glad to hear it.|Sounds cosy.|Even better.|Works for me.
+        I like that.|No problem.|That's helpful, thanks.|Fancy that.|Can't wait.|Ooh, yum.""",
+    "objection": """How much is that?|Which cabin?|Say that again?|That's not right.
+        Slow down, please.|What about cats?|Is breakfast included?|I meant tomorrow.
+        Wrong train.|That's too expensive.|Go back a bit.|You've lost me.|What time's supper?
+        Which tram?|I can't hear you.|Skip the dogs.|Do bikes cost extra?|Not what I asked.
+        Are you sure?|What's a couchette?|But I'm vegetarian.|I'm allergic to dogs.
+        Anything cheaper?|Hang on, where?|I don't understand.|We're not sharing.
+        Just the times, please.|Is there a shower?|You misheard me.|Let me ask something.""",
+}
 ROUNDS_PER_ROOM = 10
 LONG_GAP = 70  # blocks: longer than any gap of the reply's own
 
@@ -41,6 +61,13 @@ def hums(seed: int) -> Iterator[Clip]:
     while True:
         sound = hum(pitch := rng.uniform(90, 240), rng)
         yield Clip(f"{pitch:.0f} Hz", "mm-hm", sound, 0, len(sound) / RATE, {})
+
+
+def said(kind: str) -> Iterator[Clip]:
+    ensure([NEW_VOICE])
+    for line in cycle(re.split(r"\||\n +", LINES[kind])):
+        sound = spoken(line, NEW_VOICE)
+        yield Clip(kind, line, sound, 0, len(sound) / RATE, {})
 
 
 def sources(corpus: Corpus, seed: int) -> dict[str, Iterator[Clip | None]]:
@@ -54,6 +81,7 @@ def sources(corpus: Corpus, seed: int) -> dict[str, Iterator[Clip | None]]:
         "sentence": corpus.sentences(),
         "soft": corpus.sentences(),
         "mm-hm": hums(seed),
+        **{kind: said(kind) for kind in LINES},
     }
 
 
@@ -66,6 +94,9 @@ def get_talking(sim: Simulation, corpus: Corpus, openers: Iterator[Clip], rows: 
                 if sim.run_until(lambda: levels(sim.loudspeaker[-1:])[0] > 0.003, 1):
                     return
             sim.run_until(lambda: sim.at_rest, 30)
+        if (conversation := sim.session.conversation).state.visit.emergency:
+            print("Misheard words were taken for an emergency, which lasts for the visit.")
+            conversation.tell(Left(conversation.ports.calendar()))
         clip = next(openers)
         sim.room.say(clip.audio)
         sim.run(clip.end)
@@ -115,7 +146,8 @@ def trial(sim: Simulation, kind: str, clip: Clip | None, db: float, scorer: Over
         if len(down := np.flatnonzero(ahead < loud * amplitude(drop))):
             row[name] = down[0] * 10
     replying = sim.state is FloorState.SPEAKING
-    return row | {"right": bool(cut) and (kind == "soft" or replying == (kind == "sentence"))}
+    followed = {"sentence": replying, "stop-word": not replying}.get(kind, True)
+    return row | {"right": bool(cut) and followed}
 
 
 def report(rows: dict[str, list[dict]]) -> None:
@@ -125,8 +157,8 @@ def report(rows: dict[str, list[dict]]) -> None:
         for name in ("yield_ms", "silent_ms", "dip_ms"):
             if values := [row[name] for row in right if name in row]:
                 line += f"  {name} {spread(values)}"
-        if right and "unbroken" in right[0]:
-            line += f"  unbroken {np.mean([row['unbroken'] for row in right]):.0%}"
+        if "unbroken" in trials[0]:
+            line += f"  unbroken {sum(row['unbroken'] for row in right)}"
         print(line)
     if cuts := [
         row["within_a_word"]
@@ -142,7 +174,7 @@ def main() -> None:
     settings = Settings(agent={"chat": args.chat, "fallback": PASSAGE, "prompt": STORY})
     engines = Stage().engines(settings)
     scorer = open_scorer(settings)
-    corpus = Corpus(args.corpus, args.seed)
+    corpus = Corpus(args.corpus, args.seed, args.speakers)
     kinds = {
         k: clips for k, clips in sources(corpus, args.seed).items() if k in (args.kinds or RECORDED)
     }
@@ -158,7 +190,7 @@ def main() -> None:
                     began, clip, db = sim.now, next(clips), corpus.level(kind)
                     rows[kind].append(row := trial(sim, kind, clip, db, scorer))
                     poor = row.get("yield_ms", 0) > 450 or row.get("unbroken") is False
-                    if args.misses and (not row["right"] or (poor and kind != "bystander")):
+                    if args.misses and (not row["right"] or poor):
                         what = f"{clip.name} {clip.text!r} {db:+.0f} dB" if clip else ""
                         explain(sim, began, f"{kind} {what} {row}")
     report(rows)

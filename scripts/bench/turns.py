@@ -103,7 +103,7 @@ def main() -> None:
     args = parser.parse_args()
     settings = Settings(agent={"chat": args.chat, "fallback": "Somebody will come and help you."})
     engines = Stage().engines(settings)
-    corpus = Corpus(args.corpus, args.seed)
+    corpus = Corpus(args.corpus, args.seed, args.speakers)
     wanted = args.kinds or ("turn", "hesitation", "pause", "distant")
     kinds = {kind: clips for kind, clips in sources(corpus).items() if kind in wanted}
     rows = defaultdict(list)

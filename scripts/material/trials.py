@@ -15,7 +15,7 @@ import numpy as np
 from appliance.core.events import Event
 from appliance.core.sound import RATE, Samples
 from appliance.core.sound_files import read_recording
-from appliance.simulate.room import ROOMS, Room
+from appliance.simulate.room import ROOMS, Room, measured_paths
 from appliance.simulate.simulation import Simulation
 
 # Decibels from a nominal user, and how far they spread.
@@ -44,20 +44,27 @@ def manifest(folder: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def is_for_training(row: dict[str, str]) -> bool:
-    """A quarter of the speakers, two rooms and all that is not free to use are only judged."""
+def is_set_aside(row: dict[str, str]) -> bool:
+    """A quarter of the speakers and two rooms take no part in training or tuning."""
     if row["kind"] == "rooms":
-        return row["label"] not in _HELD_OUT_ROOMS
-    held_out = row["kind"] != "backgrounds" and zlib.crc32(row["speaker"].encode()) % 4 == 0
-    return row["licence"].startswith(_FREE_LICENCES) and not held_out
+        return row["label"] in _HELD_OUT_ROOMS
+    return row["kind"] != "backgrounds" and zlib.crc32(row["speaker"].encode()) % 4 == 0
+
+
+def is_for_training(row: dict[str, str]) -> bool:
+    return row["licence"].startswith(_FREE_LICENCES) and not is_set_aside(row)
+
+
+SPEAKERS = {"set-aside": is_set_aside, "tuning": lambda row: not is_set_aside(row), "all": bool}
 
 
 class Corpus:
     """Draws clips from a folder of recordings."""
 
-    def __init__(self, folder: Path, seed: int):
+    def __init__(self, folder: Path, seed: int, speakers: str = "all"):
         self.folder, self.random = folder, random.Random(seed)
-        self.rows = manifest(folder)
+        rows = manifest(folder)
+        self.rows = [row for row in rows if row["kind"] == "backgrounds" or SPEAKERS[speakers](row)]
 
     def clips(self, kind: str, keep: Callable[[dict], object] = bool) -> Iterator[Clip]:
         rows = [row for row in self.rows if row["kind"] == kind and keep(row)]
@@ -78,7 +85,8 @@ class Corpus:
         kitchen = next(self.clips("backgrounds", lambda row: row["label"] == "dishes")).audio
         changes = {"mic_db": args.mic_db, "lifelike": args.lifelike, "delay_ms": 60}
         background = kitchen if args.room == "kiosk" else None
-        return Room(replace(ROOMS[args.room], **changes), seed, background)
+        paths = measured_paths(read_recording(args.measured)) if args.measured else None
+        return Room(replace(ROOMS[args.room], **changes), seed, background, paths)
 
     def load(self, row: dict) -> Clip:
         audio = read_recording(self.folder / row["file"])
@@ -97,6 +105,8 @@ def arguments(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--room", choices=ROOMS, default="desk")
+    parser.add_argument("--measured", type=Path, help="a real room's impulse response")
+    parser.add_argument("--speakers", choices=SPEAKERS, default="set-aside")
     parser.add_argument("--trials", type=int, default=20, help="of each kind")
     parser.add_argument("--kinds", nargs="+", help="only these kinds of trial")
     parser.add_argument("--seed", type=int, default=1)

@@ -22,7 +22,14 @@ AGENT = booking_agent(
     done="Your table is booked.",
 )
 BOOKING = ("Book a table", "four", "inside", "yes")
-_EVIDENCE = {"level_db": -36.0, "speech": 1.0, "stop": 0.0, "backchannel": 0.0, "nearness": 9.0}
+_EVIDENCE = {
+    "level_db": -36.0,
+    "speech": 1.0,
+    "stop": 0.0,
+    "backchannel": 0.0,
+    "nearness": 9.0,
+    "chance": 1.0,
+}
 
 
 class Typist:

@@ -26,7 +26,7 @@ from appliance.session.ports import Ports
 from appliance.settings import Settings
 from appliance.simulate.cores import Pace, SimulatedCores
 from appliance.turns.floor import FloorState
-from appliance.turns.verdict import Verdict
+from appliance.turns.verdict import Judgement, Verdict
 
 WORD = 20 * BLOCK
 WORDS_IN_A_REPLY = 24
@@ -52,7 +52,7 @@ class Scripts:
 
     def __init__(self):
         self.sound, self.written, self.prompts, self.down = 0, 0, [], False
-        self.scorer = self
+        self.scorer = self.speakers = self
 
     def process(self, mic, played):
         return CapturedBlock(np.full(BLOCK, self.sound, np.float32), self.sound > 0, -30.0)
@@ -61,6 +61,9 @@ class Scripts:
         yield
         present = [int(sound) for sound in np.unique(audio[::BLOCK]) if sound]
         return Hypothesis(SOUNDS[min(present, default=4)])
+
+    def embed(self, audio):
+        return None
 
     def finished(self, audio):
         return 0.99
@@ -138,9 +141,9 @@ class Bench:
 
 @pytest.fixture(autouse=True)
 def _scripted_verdicts(monkeypatch):
-    def judge(evidence, users, settings):
+    def judge(evidence, parse, settings):
         sure = evidence.ended or evidence.seconds > 0.6
-        return VERDICTS[evidence.hypothesis.text] if sure else Verdict.UNDECIDED
+        return Judgement(VERDICTS[evidence.hypothesis.text] if sure else Verdict.UNDECIDED, 1, -9)
 
     monkeypatch.setattr(transcriber, "judge", judge)
     monkeypatch.setattr(session.EchoTracker, "feed", lambda *_: None)

@@ -73,10 +73,9 @@ def test_a_second_voice_is_doubted_until_it_has_said_two_sentences(sim):
     assert doubted(sim, spoken("Yes.", "norman")) is False
 
 
-def test_a_quiet_yes_that_was_doubted_counts_when_said_louder(sim):
+def test_the_visitors_own_yes_may_be_soft(sim):
     begin(sim, "kristin")
-    assert doubted(sim, spoken("Yes.", "kristin"), -10)
-    assert doubted(sim, spoken("Yes.", "kristin"), -5) is False
+    assert doubted(sim, spoken("Yes, please.", "kristin"), -6) is False
 
 
 def test_the_voice_is_forgotten_with_the_visit(simulate):

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from appliance.engines.overlap import Hypothesis
 from appliance.settings.interruption import InterruptionSettings
 from appliance.turns.direction import MOST_AGAINST, MOST_FOR, Direction, main_bearing
-from appliance.turns.levels import UserLevels
-from appliance.turns.verdict import SoundEvidence, Verdict, judge
+from appliance.turns.evidence import SoundEvidence
+from appliance.turns.levels import Closeness, UserLevels
+from appliance.turns.verdict import Verdict, judge
 
 
 def around(bearing, blocks=100):
@@ -44,11 +45,12 @@ def test_a_second_place_is_learned_and_the_first_kept_for_a_while():
     assert both.learn(around(180)).learn(around(180)).odds(around(0)) < 0
 
 
-def test_it_cannot_shut_out_a_visitor_who_has_moved():
-    """Even one who speaks 3 dB softer, and of whose nearness nothing can be told."""
-    trust = Direction().learn(around(0)).odds(around(180))
-    evidence = SoundEvidence(Hypothesis("and on Sunday"), 1.2, True, -39, trust=trust)
-    assert judge(evidence, UserLevels().learn(-36), InterruptionSettings()) is Verdict.WORDS
+def test_it_cannot_shut_out_a_visitor_who_has_moved(parse):
+    """Even one who speaks 3 dB softer."""
+    odds = Direction().learn(around(0)).odds(around(180))
+    users, said = UserLevels().learn(Closeness(-36, 6)), Hypothesis("and on Sunday", nearness=5)
+    evidence = SoundEvidence(said, 1.2, True, -39, users=users, user_odds=odds)
+    assert judge(evidence, parse(said.text), InterruptionSettings()).verdict is Verdict.WORDS
 
 
 bearings = st.lists(st.floats(0, 360) | st.just(math.nan), max_size=40)

@@ -52,6 +52,8 @@ def test_a_fault_frees_the_floor(state):
         ({"verdict": Verdict.WORDS}, Cue.INTERRUPTION),
         ({"verdict": Verdict.BACKCHANNEL}, Cue.DISMISSED),
         ({"verdict": Verdict.BACKCHANNEL, "over": Over.QUESTION}, Cue.INTERRUPTION),
+        ({"verdict": Verdict.MUMBLE}, Cue.DISMISSED),
+        ({"verdict": Verdict.MUMBLE, "over": Over.QUESTION}, Cue.INTERRUPTION),
         ({"verdict": Verdict.WORDS, "guarded": True}, Cue.DISMISSED),
         ({"verdict": Verdict.WORDS, "guarded": True, "emergency": True}, Cue.INTERRUPTION),
         ({"verdict": Verdict.STOP, "guarded": True}, Cue.INTERRUPTION),

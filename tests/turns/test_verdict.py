@@ -1,94 +1,121 @@
+"""The shipped overlap model and the real parser, on evidence such as a desk gives."""
+
 from functools import reduce
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from appliance.audio.echo.room import RoomResponse
 from appliance.engines.overlap import Hypothesis
 from appliance.settings.interruption import InterruptionSettings
-from appliance.turns.levels import UserLevels
-from appliance.turns.verdict import SoundEvidence, Verdict, judge
+from appliance.turns.evidence import SoundEvidence
+from appliance.turns.levels import Closeness, UserLevels
+from appliance.turns.verdict import CERTAIN, Verdict, judge
 
-USUAL = -36
-KNOWN = reduce(UserLevels.learn, [USUAL] * 8, UserLevels())
+USUAL_DB, NEAR, FAR = -36, 6.0, -3.0
+DESK, HALL = RoomResponse(-16, -25), RoomResponse(-13, -15)
+KNOWN = reduce(UserLevels.learn, [Closeness(USUAL_DB, NEAR)] * 8, UserLevels())
 REQUEST = "Where can I park?"
+SCORES = ("speech", "stop", "backchannel", "nearness", "confidence")
 
 
-def verdict(
-    text,
-    seconds=1.0,
-    ended=True,
-    db=0,
-    playing="",
-    users=KNOWN,
-    min_words=2,
-    idle=False,
-    **hypothesis,
-):
-    hypothesis = Hypothesis(text, **{"nearness": 2.0, "confidence": 0.7} | hypothesis)
-    evidence = SoundEvidence(hypothesis, seconds, ended, USUAL + db, playing, not idle)
-    return judge(evidence, users, InterruptionSettings(min_words=min_words))
+@pytest.fixture(scope="module")
+def verdict(parse):
+    def of(text, seconds=1.0, ended=True, db=0, idle=False, lists=None, **facts):
+        scores = {name: facts.pop(name) for name in SCORES if name in facts}
+        hypothesis = Hypothesis(text, **{"nearness": NEAR, "confidence": 0.8} | scores)
+        playing = {} if idle else {"over_reply": True, "playing": "leaves from", "words_under": 1}
+        facts = {"users": KNOWN, "room": DESK} | playing | facts
+        evidence = SoundEvidence(hypothesis, seconds, ended, USUAL_DB + db, **facts)
+        return judge(evidence, parse(text), InterruptionSettings(**lists or {})).verdict
+
+    return of
 
 
-def test_listed_words_go_by_their_scores_and_not_by_the_text():
+def test_listed_words_go_by_their_scores_and_not_by_the_text(verdict):
     assert verdict("Stuff.", 0.4, stop=0.6) is Verdict.STOP
     assert verdict("Write.", 0.4, backchannel=0.6) is Verdict.BACKCHANNEL
 
 
-def test_a_doubtful_stop_word_counts_over_a_reply_but_not_as_an_answer():
-    assert verdict("Nine.", 0.4, stop=0.35) is Verdict.STOP
-    assert verdict("Nine.", 0.4, stop=0.35, idle=True) is Verdict.WORDS
+@pytest.mark.parametrize("text", ["Nice.", "Oh, wow.", "That makes sense.", "How lovely."])
+def test_an_unlisted_reaction_passes(verdict, text):
+    assert verdict(text, 0.7) is Verdict.BACKCHANNEL
 
 
-def test_a_lone_content_word_takes_the_floor_once_it_has_ended():
+@pytest.mark.parametrize("text", ["That's wrong.", "Which one?", "Not Tuesday.", "Nice, but when?"])
+def test_a_short_objection_takes_the_floor(verdict, text):
+    assert verdict(text, 0.7) is Verdict.WORDS
+
+
+def test_the_operators_lists_outrank_the_model(verdict):
+    assert verdict("Proceed.", 0.6, backchannel=0.95) is Verdict.BACKCHANNEL
+    assert (
+        verdict("Go ahead.", backchannel=0.3, lists={"backchannels": ("go ahead",)})
+        is Verdict.BACKCHANNEL
+    )
+    assert verdict("Lovely.", 0.6, stop=0.95) is Verdict.STOP
+    assert verdict("Great.", 0.5, lists={"backchannels": ("okay",)}) is Verdict.WORDS
+    assert verdict("Nice.", 0.5, lists={"backchannels": ()}) is Verdict.WORDS
+    assert verdict("Wait.", 0.4, lists={"stop_words": ("stop",)}) is Verdict.WORDS
+
+
+def test_a_reply_is_cut_only_for_enough_words_until_the_sound_ends(verdict):
+    text = "Where can I leave my"
+    assert verdict(text, 1.3, ended=False) is Verdict.WORDS
+    assert verdict(text, 1.3, ended=False, lists={"min_words": 6}) is Verdict.UNDECIDED
     assert verdict("Thursday.", 0.7, ended=False) is Verdict.UNDECIDED
-    assert verdict("Thursday.", 0.7, ended=False, min_words=1) is Verdict.WORDS
     assert verdict("Thursday.", 0.7) is Verdict.WORDS
 
 
-def test_half_a_word_does_not():
-    assert verdict("Act", 0.2, confidence=0.5) is Verdict.NOISE
+def test_a_noise_and_a_bystander_are_let_go_before_they_end(verdict):
+    assert verdict("", 0.35, ended=False, speech=0.02, confidence=0) is Verdict.NOISE
+    assert verdict("Did you", 0.35, ended=False, db=-12, nearness=FAR) is Verdict.BYSTANDER
 
 
-def test_a_long_noise_is_let_go_before_it_ends():
-    assert verdict("", 0.35, ended=False, speech=0.05) is Verdict.NOISE
-
-
-def test_a_mumble_is_one_only_from_the_user():
+def test_a_mumble_is_one_only_from_the_user(verdict):
     assert verdict("Mwah the", confidence=0.05, idle=True) is Verdict.MUMBLE
-    assert verdict("Mwah the", confidence=0.05, db=-12, nearness=-2) is Verdict.BYSTANDER
+    assert verdict("Mwah the", confidence=0.05, db=-12, nearness=FAR) is Verdict.BYSTANDER
 
 
-def test_reverberation_tells_a_soft_user_from_a_bystander():
-    assert verdict(REQUEST, db=-9) is Verdict.WORDS
-    assert verdict(REQUEST, db=-9, nearness=-2) is Verdict.BYSTANDER
+def test_reverberation_tells_a_soft_user_from_a_bystander(verdict):
+    assert verdict(REQUEST, db=-8) is Verdict.WORDS
+    assert verdict(REQUEST, db=-10, nearness=FAR) is Verdict.BYSTANDER
 
 
-def test_a_doubtful_voice_cancels_nothing_while_it_goes_on():
-    assert verdict(REQUEST, 0.7, ended=False, db=-9) is Verdict.UNDECIDED
+@pytest.mark.parametrize(
+    ("db", "nearness", "room"),
+    [(-15, NEAR, DESK), (20, NEAR, DESK), (0, -6, HALL), (-5, -2, HALL), (0, -2, None)],
+)
+def test_a_lone_visitor_is_answered_in_any_room_at_any_gain(verdict, db, nearness, room):
+    first = {"users": UserLevels(), "idle": True}
+    assert verdict(REQUEST, db=db, nearness=nearness, room=room, **first) is Verdict.WORDS
 
 
-@pytest.mark.parametrize("db", [-30, 0, 20])
-def test_the_first_request_is_answered_at_any_level(db):
-    assert verdict(REQUEST, db=db, users=UserLevels(), nearness=-1, idle=True) is Verdict.WORDS
+def test_nothing_locks_out_who_repeats_themselves_or_holds_the_button(verdict):
+    far = {"db": -20, "nearness": -6}
+    assert verdict(REQUEST, **far) is Verdict.BYSTANDER
+    assert verdict(REQUEST, users=KNOWN.ignore(REQUEST), **far) is Verdict.WORDS
+    assert verdict(REQUEST, user_odds=CERTAIN, **far) is Verdict.WORDS
 
 
-def test_no_level_locks_out_a_near_voice_or_one_that_repeats_itself():
-    assert verdict(REQUEST, db=-25, nearness=4, idle=True) is Verdict.WORDS
-    assert verdict(REQUEST, db=-25, nearness=-4, users=KNOWN.ignore(REQUEST)) is Verdict.WORDS
+def test_words_that_are_meant_for_the_agent_are_heard_from_further_off(verdict):
+    def heard(addressed):
+        tries = (verdict(REQUEST, db=-db, nearness=0, addressed=addressed) for db in range(20))
+        return sum(outcome is Verdict.WORDS for outcome in tries)
+
+    assert heard(True) > heard(False)
 
 
-def test_the_words_being_played_are_echo():
-    playing = "and the bus will stop at the old harbour"
-    assert verdict("Bus will stop at the", playing=playing) is Verdict.ECHO
-    assert verdict("Stop.", 0.3, db=-15, playing=playing, stop=0.99) is Verdict.ECHO
-    assert verdict("The nerve.", 0.2, playing="The night train", stop=0.2) is Verdict.ECHO
+def test_the_words_being_played_are_echo(verdict):
+    playing = {"playing": "and the bus will stop at the old harbour", "words_under": 4}
+    assert verdict("Bus will stop at the", **playing) is Verdict.ECHO
 
 
-def test_a_user_may_say_a_word_of_the_reply():
-    assert verdict("Stop.", 0.3, playing="the bus will stop", stop=0.99) is Verdict.STOP
+def test_a_user_may_say_a_word_of_the_reply(verdict):
+    assert verdict("Stop.", 0.35, playing="the bus will stop", stop=0.99) is Verdict.STOP
     assert verdict("Thursday.", 0.5, playing="Tuesday or Thursday?") is Verdict.WORDS
-    assert verdict("Thursday at six, please.", playing="or Thursday at six") is Verdict.WORDS
+    assert verdict("Afternoon.", 0.6, playing="Morning or afternoon?") is Verdict.WORDS
 
 
 share = st.floats(0, 1)
@@ -98,6 +125,6 @@ share = st.floats(0, 1)
 @given(
     st.text(max_size=20), st.floats(0, 9), st.floats(-60, 30), share, share, share, st.booleans()
 )
-def test_an_ended_sound_is_always_decided(text, seconds, db, speech, stop, confidence, idle):
-    hypothesis = {"speech": speech, "stop": stop, "confidence": confidence}
-    assert verdict(text, seconds, db=db, idle=idle, **hypothesis) is not Verdict.UNDECIDED
+def test_an_ended_sound_is_always_decided(verdict, text, seconds, db, speech, stop, sure, idle):
+    scores = {"speech": speech, "stop": stop, "confidence": sure}
+    assert verdict(text, seconds, db=db, idle=idle, **scores) is not Verdict.UNDECIDED

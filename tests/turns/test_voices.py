@@ -1,3 +1,6 @@
+import math
+
+import numpy as np
 import pytest
 
 from appliance.engines.overlap import Hypothesis
@@ -6,13 +9,16 @@ from appliance.turns.verdict import CERTAIN, Verdict
 from appliance.turns.voices import Sample, Voices
 
 LOW, HIGH, MIAOW = 1.0, 12.0, 30.0
+NEAR = -6.0
 
 
-def sound(text, db=0.0, pitch=LOW, nearness=3.0, speech=1.0, bearing=None, trust=0.0):
+def sound(text, db=0.0, pitch=LOW, far=NEAR, speech=1.0, bearing=None, cosine=None):
+    """`cosine` is that with the first visitor's embedding."""
     melody = () if pitch is None else tuple(pitch + step / 4 for step in range(-6, 7))
     bearings = () if bearing is None else (bearing,) * 40
-    hypothesis = Hypothesis(text, speech, nearness=nearness)
-    return Sample(hypothesis, 0.35 * len(text.split()), db - 36, melody, bearings, trust)
+    embedding = None if cosine is None else np.array([cosine, math.sqrt(1 - cosine**2)])
+    seconds = 0.35 * len(text.split())
+    return Sample(Hypothesis(text, speech), seconds, db - 36, embedding, melody, bearings, far)
 
 
 def yes(**how):
@@ -20,7 +26,7 @@ def yes(**how):
 
 
 def sentence(**how):
-    return sound("A table for two, please.", **{"nearness": 6.0} | how)
+    return sound("A table for two, please.", **how)
 
 
 def after(*turns):
@@ -31,7 +37,7 @@ def after(*turns):
 
 
 def test_the_first_turn_of_a_visit_is_never_doubted():
-    assert not Voices().doubts(yes(db=-20, pitch=MIAOW, nearness=-5, speech=0.6))
+    assert not Voices().doubts(yes(db=-20, pitch=MIAOW, far=5, speech=0.6))
 
 
 @pytest.mark.parametrize(
@@ -44,9 +50,8 @@ def test_the_visitors_own_yes_may_vary(how):
 @pytest.mark.parametrize(
     "how",
     [
-        {"db": -8, "nearness": 0},
-        {"db": -8, "nearness": -2, "pitch": None},
-        {"db": -4, "nearness": -4},
+        {"far": -1},
+        {"far": 2, "pitch": None},
         {"pitch": HIGH},
         {"pitch": MIAOW},
         {"speech": 0.7},
@@ -57,8 +62,22 @@ def test_a_far_yes_another_throat_and_a_noise_are_doubted(how):
     assert after(sentence()).doubts(yes(**how))
 
 
-def test_the_level_is_held_against_this_visitors_own():
-    assert not after(sentence(db=-12)).doubts(yes(db=-13))
+def test_the_embedding_tells_two_voices_of_one_pitch_apart():
+    voices = after(sentence(cosine=1))
+    assert not voices.doubts(sentence(cosine=0.75))
+    assert voices.doubts(sentence(cosine=0.5))
+
+
+def test_less_likeness_is_asked_of_one_word_than_of_a_sentence():
+    voices = after(sentence(cosine=1))
+    assert voices.doubts(sentence(cosine=0.53))
+    assert not voices.doubts(yes(cosine=0.53))
+
+
+def test_a_known_voice_counts_for_a_sound_and_an_unknown_one_not_against_it():
+    voices = after(sentence(cosine=1))
+    assert voices.familiarity(sentence(cosine=0.8)) > 2
+    assert voices.familiarity(sentence(cosine=0.3)) == Voices().familiarity(sentence()) == 0
 
 
 def test_an_array_tells_a_like_voice_from_elsewhere():
@@ -70,24 +89,24 @@ def test_an_array_tells_a_like_voice_from_elsewhere():
 
 def test_the_button_shows_that_somebody_is_near_but_not_who():
     voices = after(sentence())
-    assert not voices.doubts(yes(db=-12, nearness=-2, trust=CERTAIN))
-    assert voices.doubts(yes(pitch=HIGH, trust=CERTAIN))
+    assert not voices.doubts(yes(far=3 - CERTAIN))
+    assert voices.doubts(yes(pitch=HIGH, far=-CERTAIN))
 
 
 def test_speaking_up_ends_a_doubt_and_saying_the_same_again_does_not():
-    soft, louder = yes(db=-7, nearness=0), yes(db=-4.8, nearness=0)
+    soft, louder = yes(db=-7, far=0), yes(db=-4.8, far=-2.5)
     assert after(sentence()).doubts(louder)
     assert not after(sentence(), soft).doubts(louder)
     assert after(sentence(), soft, soft, soft).doubts(soft)
 
 
 def test_a_far_voice_gains_nothing_by_following_a_fainter_one():
-    assert after(sentence(), yes(db=-14, nearness=-2)).doubts(yes(db=-7, nearness=0))
+    assert after(sentence(), yes(db=-14, far=6)).doubts(yes(db=-7, far=1))
 
 
 def test_doubted_words_and_far_sentences_teach_nothing():
     assert after(sentence(), *[sound("Hello.", pitch=HIGH)] * 6).doubts(yes(pitch=HIGH))
-    far = {"db": -8, "nearness": -1}
+    far = {"db": -8, "far": 0}
     assert after(sentence(), *[sentence(**far)] * 6).doubts(yes(**far))
 
 
@@ -112,9 +131,9 @@ def test_two_passers_by_do_not_add_up_to_a_companion():
 
 def test_a_turn_that_goes_on_is_not_compared_with_its_own_first_half():
     first = Utterance(100, Over.SILENCE, Voices())
-    rest = Utterance(200, Over.REPLY_START, after(sentence(db=20)))
+    rest = Utterance(200, Over.REPLY_START, after(sentence(pitch=HIGH)))
     for segment in (first.latest, rest.latest):
-        segment.final, segment.level_db = Verdict.WORDS, -36
+        segment.final, segment.pitches = Verdict.WORDS, sentence().pitches
     assert rest.said().other_voice
     rest.follow(first)
     assert not rest.said().other_voice

@@ -89,7 +89,8 @@ class ScoredSound(Event):
     speech: float  # the probability that it is speech,
     stop: float  # a stop word,
     backchannel: float  # or a backchannel
-    nearness: float  # by its reverberation; below zero it comes from across the room
+    nearness: float  # its estimated direct-to-reverberant ratio, in dB
+    chance: float  # that the overlap model gives its verdict
 
 
 class SoundTranscribed(ScoredSound, kind="reading"):

@@ -1,10 +1,10 @@
 """Scores that tell what a sound was: speech or noise, a stop word or a backchannel, near or far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from appliance.core.sound import Samples
-from appliance.engines import Steps
+from appliance.engines import Floats, Steps
 from appliance.engines.stt import Phrases
 
 
@@ -16,8 +16,9 @@ class Hypothesis:
     speech: float = 1.0  # probability that it is words at all, and not a cough or a door
     stop: float = 0.0  # probability that it is nothing but stop words
     backchannel: float = 0.0  # probability that it is nothing but backchannels
-    nearness: float = 0.0  # log-odds, level aside, that it was said at the device
+    nearness: float = 0.0  # its estimated direct-to-reverberant ratio, in dB
     confidence: float = 1.0  # in `text`
+    embedding: Floats | None = field(default=None, compare=False, repr=False)  # of the speaker
 
 
 BLANK_SOUND = Hypothesis("", speech=0.0, confidence=0.0)

@@ -1,8 +1,9 @@
-"""Small networks trained by scripts/train/overlap.py, and the features that tell near from far.
+"""Small networks trained by scripts/train/overlap, and the features that tell near from far.
 
 Those features measure reverberation. None depends on the sound's level.
 """
 
+from collections.abc import Callable
 from functools import cache
 from importlib import resources
 from itertools import count, takewhile
@@ -34,6 +35,9 @@ class Perceptron:
         return inputs
 
 
+Networks = Callable[[str], Perceptron]  # by name
+
+
 @cache
 def classifier(name: str) -> Perceptron:
     with (resources.files(__package__) / FILE).open("rb") as file, np.load(file) as stored:
@@ -41,16 +45,17 @@ def classifier(name: str) -> Perceptron:
         return Perceptron([stored[key].astype(np.float32) for key in keys])
 
 
-def pool(votes: Floats) -> Floats:
-    """From each frame's log-odds of being near. More frames make the same mean count for more."""
-    mean, weight = votes.mean(), len(votes) / (len(votes) + 30)
-    return np.array([mean, mean * weight, weight, votes.std()], np.float32)
-
-
 def nearness(audio: Samples) -> float:
-    """Log-odds, from its reverberation alone, that a voice spoke at the device."""
-    votes = classifier("frame")(reverberation_features(audio[: NEARNESS_SECONDS * RATE]))
-    return float(classifier("near")(pool(votes))[0])
+    """A voice's direct-to-reverberant ratio in dB, estimated from the voice alone."""
+    return pooled_nearness(reverberation_features(audio), classifier)
+
+
+def pooled_nearness(frames: Floats, networks: Networks) -> float:
+    """The first output for each frame says how much the others count (attention pooling)."""
+    outputs = networks("frame")(frames)
+    weights = np.exp(outputs[:, 0] - outputs[:, 0].max())
+    pooled = np.append(weights @ outputs[:, 1:] / weights.sum(), np.log(len(frames)) - 3)
+    return float(networks("near")(pooled)[0])
 
 
 def _spectra(audio: Samples, size: int, hop: int) -> NDArray[np.complex64]:
@@ -77,7 +82,7 @@ _WIDE_BANDS = _bands(512, _WIDE_EDGES)
 
 def reverberation_features(audio: Samples) -> Floats:
     """A row of features for each 16 ms of the sound that stands above its background."""
-    audio = np.pad(audio, (0, max(0, LEAST_SAMPLES - len(audio))))
+    audio = np.pad(audio[: NEARNESS_SECONDS * RATE], (0, max(0, LEAST_SAMPLES - len(audio))))
     audio = audio / (np.abs(audio).max() + np.float32(1e-9))
     count = len(audio) // 256
     power = _power(_spectra(audio[128:], 512, 256))[:count]

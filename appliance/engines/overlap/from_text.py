@@ -15,6 +15,14 @@ _NOT_YET = 0.45  # the chance of speech in a sound that goes on and has given no
 _SHORT, _SHORT_WORDS = 5 * RATE // 2, 2  # beyond either, Vosk's grammar is not tried
 
 
+def text_hypothesis(
+    heard: Transcription, stop: float, backchannel: float, near: float, ended: bool
+) -> Hypothesis:
+    words = 0.5 + heard.confidence / 2 if heard.text else 0.0 if ended else _NOT_YET
+    speech = max(words, stop, backchannel)
+    return Hypothesis(heard.text, speech, stop, backchannel, near, heard.confidence)
+
+
 class TextScorer:
     """Works with any recogniser: a sound is a stop word or a backchannel if its text is one."""
 
@@ -25,11 +33,9 @@ class TextScorer:
     def score(self, audio: Samples, draft: str = "", expected: Phrases = ()) -> Steps[Hypothesis]:
         if is_blank(audio):
             return BLANK_SOUND
-        text, confidence = heard = yield from self._recognizer.transcribe(audio, draft, expected)
+        heard = yield from self._recognizer.transcribe(audio, draft, expected)
         stop, backchannel = yield from self._list_scores(audio, heard)
-        words = 0.5 + confidence / 2 if text else 0.0 if ends_quietly(audio) else _NOT_YET
-        speech = max(words, stop, backchannel)
-        return Hypothesis(text, speech, stop, backchannel, nearness(audio), confidence)
+        return text_hypothesis(heard, stop, backchannel, nearness(audio), ends_quietly(audio))
 
     def _list_scores(self, audio: Samples, heard: Transcription) -> Steps[list[float]]:
         yield from ()

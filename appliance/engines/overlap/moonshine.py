@@ -9,7 +9,7 @@ import numpy as np
 from appliance.core.sound import BLOCK, RATE, Samples, block_power, silence
 from appliance.engines import Floats, Steps
 from appliance.engines.overlap import BLANK_SOUND, Hypothesis
-from appliance.engines.overlap.classifiers import classifier, nearness
+from appliance.engines.overlap.classifiers import Networks, classifier, nearness
 from appliance.engines.stt import Phrases, is_blank
 from appliance.engines.stt.moonshine.model import END, STATE_SAMPLES
 from appliance.engines.stt.moonshine.recognizer import Decoded, MoonshineRecognizer, halves_if_long
@@ -19,6 +19,7 @@ from appliance.settings.interruption import InterruptionSettings
 
 SHORT_SECONDS, SHORT_WORDS = 2.5, 3  # beyond either, the word lists are not searched
 LISTED_SURELY = 0.7  # then the listed phrase replaces the best guess ("stop" for "stuff")
+_CLEARLY_READ, _PLAUSIBLE = 0.9, -3.0  # a probability, and a log-probability
 
 
 class Listed(NamedTuple):
@@ -30,13 +31,19 @@ class Listed(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """All that the classifiers' inputs are made from."""
+    """What one pass of the model found, before the classifiers have weighed it."""
 
-    decoded: Decoded
-    loud_seconds: float
-    fall: float  # from the sound's peak to its last moment, in nats of power
+    text: str
+    confidence: float
     stop: Listed
     backchannel: Listed
+    speech_inputs: Floats
+    list_inputs: Floats
+
+    @property
+    def default_list_inputs(self) -> Floats:
+        """With the encoder's states, a classifier can learn how the default phrases sound."""
+        return np.concatenate([self.list_inputs, self.speech_inputs])
 
 
 class MoonshineScorer:
@@ -46,6 +53,15 @@ class MoonshineScorer:
         self._recognizer = recognizer
         self._lists = wordlists.stop_words(settings), wordlists.backchannels(settings)
         self._tokens = [ListTokens(recognizer.model.vocabulary, words) for words in self._lists]
+        default = InterruptionSettings()
+        self._defaults = wordlists.stop_words(default), wordlists.backchannels(default)
+        self._keeps_defaults = all(
+            listed.holds(phrase)
+            for listed, phrases in zip(
+                self._lists, (default.stop_words, default.backchannels), strict=True
+            )
+            for phrase in phrases
+        )
         self._last_audio, self._last = silence(0), Hypothesis("")
 
     def score(self, audio: Samples, draft: str = "", expected: Phrases = ()) -> Steps[Hypothesis]:
@@ -56,7 +72,7 @@ class MoonshineScorer:
             return _joined(first, (yield from self.score(halves[1], "", expected)))
         found = yield from self.examine(audio, draft, expected)
         yield
-        hypothesis = _weigh(found, nearness(audio))
+        hypothesis = weigh(found, nearness(audio), classifier, self._by_default_lists(found))
         if _only_fades(self._last_audio, audio):
             hypothesis = _averaged(self._last, hypothesis)
         self._last_audio, self._last = audio.copy(), hypothesis
@@ -73,20 +89,37 @@ class MoonshineScorer:
         power = _power(decoded.audio[: len(audio)])
         loud_seconds = int((power > power.max() / 30).sum()) * STATE_SAMPLES / RATE
         fall = float(np.log(power.max() / power[-2:].mean()))
-        return Findings(decoded, loud_seconds, fall, stop, backchannel)
+        speech_inputs = _speech_inputs(decoded, max(stop.score, backchannel.score), loud_seconds)
+        list_inputs = _list_inputs(decoded, (stop, backchannel), loud_seconds, fall)
+        heard = decoded.text, decoded.confidence
+        return Findings(*heard, stop, backchannel, speech_inputs, list_inputs)
+
+    def _by_default_lists(self, found: Findings) -> bool:
+        """Nothing has been struck off, and the phrase that fits best is a default one."""
+        best = max(found.stop, found.backchannel).text
+        return self._keeps_defaults and (not best or any(at.holds(best) for at in self._defaults))
 
 
-def _weigh(found: Findings, near: float) -> Hypothesis:
-    speech = 0.5 + math.tanh(classifier("speech")(speech_evidence(found))[0] / 2) / 2
+def weigh(found: Findings, near: float, networks: Networks, by_default_lists: bool) -> Hypothesis:
+    speech = 0.5 + math.tanh(networks("speech")(found.speech_inputs)[0] / 2) / 2
     if speech < 0.5:  # Moonshine invents a sentence for almost any noise
         return Hypothesis("", speech, nearness=near, confidence=0.0)
-    odds = np.exp(classifier("lists")(list_evidence(found)).astype(float))
-    odds[:2] *= [listed.holds or bool(listed.text) for listed in (found.stop, found.backchannel)]
+    if by_default_lists:
+        logits = networks("default_lists")(found.default_list_inputs)
+    else:
+        logits = networks("lists")(found.list_inputs)
+    odds = np.exp(logits.astype(float))
+    text, confidence = found.text, found.confidence
+    # One word is often misread with confidence ("stuff"), but "that's wrong" is not "that's right".
+    doubtful = confidence < _CLEARLY_READ or len(text.split()) < 2
+    odds[:2] *= [at.holds or (doubtful and bool(at.text)) for at in (found.stop, found.backchannel)]
     stop, backchannel, _ = map(float, odds / odds.sum())
-    text, confidence = found.decoded.text, found.decoded.confidence
     for listed, share in (found.stop, stop), (found.backchannel, backchannel):
         if share > LISTED_SURELY and not listed.holds:
             text, confidence = listed.text, math.exp(listed.score)
+        # The decoder is seldom sure of a lone word, even when it is right.
+        if share > _CLEARLY_READ and (listed.holds or listed.score > _PLAUSIBLE):
+            confidence = max(confidence, share / 2)
     return Hypothesis(text, speech, stop, backchannel, near, confidence)
 
 
@@ -135,9 +168,8 @@ def _summarise(states: Floats, audio: Samples) -> Floats:
     return np.concatenate([mean, np.sqrt(weights @ np.square(states[: len(weights)] - mean))])
 
 
-def speech_evidence(found: Findings) -> Floats:
-    text, _, steps, looped, first, states, audio = found.decoded
-    listed = max(found.stop.score, found.backchannel.score)
+def _speech_inputs(decoded: Decoded, listed: float, loud_seconds: float) -> Floats:
+    text, _, steps, looped, first, states, audio = decoded
     decoder = [
         max(steps.mean(), -4),
         max(steps.min(), -6) / 2,
@@ -146,25 +178,29 @@ def speech_evidence(found: Findings) -> Floats:
         -float(np.exp(first) @ first) / 2,  # the first token's entropy
         max(listed, -8) / 4,
         np.log(np.exp(steps).sum() + 0.1),
-        np.log(found.loud_seconds / (len(text.split()) + 0.5) + 0.05),
+        np.log(loud_seconds / (len(text.split()) + 0.5) + 0.05),
         looped,
     ]
     return np.concatenate([decoder, _summarise(states, audio)], dtype=np.float32)
 
 
-def list_evidence(found: Findings) -> Floats:
-    """No feature depends on a particular word, so the classifier serves any lists."""
-    text, score, *_ = found.decoded
+def _list_inputs(
+    decoded: Decoded, lists: tuple[Listed, Listed], loud_seconds: float, fall: float
+) -> Floats:
+    """No feature depends on a particular word, so the classifier serves any lists.
+
+    `fall` is from the sound's peak to its last moment, in nats of power.
+    """
+    text, score, *_ = decoded
     per_list = [
         (listed.score / 4, np.exp(listed.score / 2), min(listed.score - score, 2) / 4)
-        for listed in (found.stop, found.backchannel)
+        for listed in lists
     ]
     whole = [
-        found.stop.holds,
-        found.backchannel.holds,
+        *(listed.holds for listed in lists),
         np.clip(score, -8, 0) / 4,
         min(len(text.split()), 4) / 2,
-        min(found.loud_seconds, 1.2) * 2,
-        min(found.fall, 5) / 3,
+        min(loud_seconds, 1.2) * 2,
+        min(fall, 5) / 3,
     ]
     return np.concatenate([*per_list, whole], dtype=np.float32)

@@ -6,10 +6,9 @@ from appliance.engines.stt.vosk import VoskRecognizer
 from appliance.engines.wake import WakeSpotter
 from appliance.engines.wake.from_text import TextSpotter, VoskSpotter
 from appliance.engines.wake.moonshine import MoonshineSpotter
-from appliance.settings import Settings
 
 
-def open_spotter(_settings: Settings, recognizer: Recognizer) -> WakeSpotter:
+def open_spotter(recognizer: Recognizer) -> WakeSpotter:
     if isinstance(recognizer, MoonshineRecognizer):
         return MoonshineSpotter(recognizer.model)
     if isinstance(recognizer, VoskRecognizer):

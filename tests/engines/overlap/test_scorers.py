@@ -79,7 +79,7 @@ def test_stop_words(scorer, text):
     assert read(scorer, in_room(spoken(text))).stop > 0.5
 
 
-@pytest.mark.parametrize("text", ["Uh-huh.", "Yeah, okay.", "That's right.", "I see."])
+@pytest.mark.parametrize("text", ["Uh-huh.", "Yeah, okay.", "Right.", "I see."])
 def test_backchannels(scorer, text):
     assert read(scorer, in_room(spoken(text))).backchannel > 0.5
 
@@ -95,6 +95,13 @@ def test_the_operators_own_lists_are_scored():
     assert read(scorer, in_room(spoken("Silence!"))).stop > 0.8
     assert read(scorer, in_room(spoken("Stop."))).stop < 0.1
     assert read(scorer, in_room(spoken("Okay."))).backchannel < 0.1
+
+
+def test_a_phrase_that_is_added_to_the_default_lists_is_scored_too():
+    stop_words = [*Settings().interruption.stop_words, "silence"]
+    scorer = open_scorer(Settings(interruption={"stop_words": stop_words}))
+    for text in "Silence!", "Stop.":
+        assert read(scorer, in_room(spoken(text))).stop > 0.8
 
 
 def test_expected_phrases_are_found_where_they_were_said_and_only_there(scorer):
@@ -134,7 +141,8 @@ def test_reverberation_tells_near_from_far(shared):
         np.array([nearness(in_room(sound, db, seed)) for seed, sound in enumerate(sounds)])
         for db in (6, -3)
     )
-    assert (near > 0).mean() > 0.85 > 0.15 > (far > 0).mean()
+    assert np.median(near) == pytest.approx(6, abs=2.5)
+    assert (near > 1).mean() > 0.85 > 0.15 > (far > 1).mean()
 
 
 def test_a_missing_recogniser_is_named(tmp_path):

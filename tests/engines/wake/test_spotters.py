@@ -27,7 +27,7 @@ def recognizer():
 
 @pytest.fixture(scope="module")
 def spotter(recognizer):
-    return open_spotter(Settings(), recognizer)
+    return open_spotter(recognizer)
 
 
 @pytest.fixture(scope="module", params=["own", "from text"])
@@ -133,7 +133,7 @@ def test_vosk_finds_words_that_it_reads_in_sound_that_comes_in_parts():
     model = next(Path(package.origin).parent.rglob("am")).parent
     recognition = {"engine": "vosk", "model": str(model)}
     settings = Settings(recognition=recognition)
-    spotter = open_spotter(settings, recognizer := open_recognizer(settings))
+    spotter = open_spotter(recognizer := open_recognizer(settings))
     ctypes.CDLL(None).srand(1)  # Kaldi dithers the sound
     audio = in_room(silence(1), spoken("Hello computer.", "kristin"), silence(0.3))
     phrase = finish(recognizer.transcribe(audio, "", ())).text

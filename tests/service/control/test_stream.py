@@ -5,7 +5,7 @@ from appliance.service.control.stream import event_of, message_of
 from scripts.material.made_events import made
 
 KINDS = [kind for kind in vars(events).values() if getattr(kind, "kind", "")]
-SCORES = "level_db speech stop backchannel nearness"
+SCORES = "level_db speech stop backchannel nearness chance"
 # What programs and the journal rely on. An event with no words has these keys and no others.
 KEYS = {
     "connected": "format status",

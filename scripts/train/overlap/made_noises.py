@@ -1,4 +1,4 @@
-"""Synthesised sounds that are not speech, for fitting where recordings may not be used."""
+"""Synthesised sounds that are not speech, for training where recordings may not be used."""
 
 import numpy as np
 from scipy.signal import lfilter

@@ -1,0 +1,1 @@
+"""Trains the models that tell what a sound was. `__main__` says how to run it."""
