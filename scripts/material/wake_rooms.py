@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import soxr
-from scripts.material.made_noises import made_noise
 
 from appliance.core.sound import RATE, USER_DBFS, Samples, amplitude
 from appliance.simulate.room import ROOMS, Response, convolve, gain_for, impulse_response
+from scripts.material.made_noises import made_noise
 from scripts.material.wake_voices import Random
 
 _DESK = ROOMS["desk"]

@@ -13,8 +13,8 @@ from appliance.core.sound_files import read_recording
 from appliance.language.en import wordlists
 from appliance.settings.interruption import InterruptionSettings
 from appliance.simulate.sounds import hum, spoken
+from scripts.material.made_noises import made_noise
 from scripts.material.trials import is_for_training, manifest
-from scripts.train.overlap.made_noises import made_noise
 
 Random = np.random.Generator
 
