@@ -10,7 +10,7 @@ from appliance.engines import Floats
 from appliance.engines.overlap.classifiers import classifier
 from appliance.language.en import wordlists
 from appliance.language.en.wordlists import plain, spelled
-from appliance.language.parse import Parse
+from appliance.language.parse import Act, Parse
 from appliance.settings.interruption import InterruptionSettings
 from appliance.turns.evidence import SoundEvidence, model_inputs
 
@@ -57,7 +57,12 @@ class Judgement(NamedTuple):
 
 def judge(evidence: SoundEvidence, parse: Parse, settings: InterruptionSettings) -> Judgement:
     """Never UNDECIDED once the sound has ended. `parse` is that of its text."""
-    return decide(classifier("verdict")(model_inputs(evidence, parse)), evidence, settings)
+    judgement = decide(classifier("verdict")(model_inputs(evidence, parse)), evidence, settings)
+    # "No, wait" is still a stop when it is misread as "then wait".
+    waits = parse.only(Act.WAIT) and evidence.hypothesis.stop >= _HARDLY_LISTED
+    if waits and evidence.over_reply and evidence.ended and judgement.verdict is Verdict.WORDS:
+        return judgement._replace(verdict=Verdict.STOP)
+    return judgement
 
 
 def decide(outputs: Floats, evidence: SoundEvidence, settings: InterruptionSettings) -> Judgement:
@@ -77,7 +82,9 @@ def _choose(
         return turn if words else Verdict.STOP, chance
     if evidence.ended and chance >= _ENOUGH_AT_THE_END:
         unread = not words or evidence.hypothesis.confidence < _UNREADABLE
-        return Verdict.MUMBLE if turn is Verdict.WORDS and unread else turn, chance
+        listed = evidence.hypothesis.backchannel >= _HARDLY_LISTED
+        worded = turn is Verdict.WORDS or (turn is Verdict.BACKCHANNEL and not listed)
+        return Verdict.MUMBLE if worded and unread else turn, chance
     # A reply that resumed under the start of a backchannel would spoil the rest of it.
     complete = evidence.hypothesis.backchannel >= _WHOLE_BACKCHANNEL
     users = chance if complete else sum(chances[kind] for kind in SPOKEN)

@@ -48,6 +48,10 @@ def test_a_short_objection_takes_the_floor(verdict, text):
     assert verdict(text, 0.7) is Verdict.WORDS
 
 
+def test_a_misread_request_to_wait_is_a_stop(verdict):
+    assert verdict("Then wait,", 0.8, stop=0.06, confidence=0.45) is Verdict.STOP
+
+
 def test_the_operators_lists_outrank_the_model(verdict):
     assert verdict("Proceed.", 0.6, backchannel=0.95) is Verdict.BACKCHANNEL
     assert (

@@ -115,7 +115,9 @@ def weigh(found: Findings, near: float, networks: Networks, by_default_lists: bo
     odds[:2] *= [at.holds or (doubtful and bool(at.text)) for at in (found.stop, found.backchannel)]
     stop, backchannel, _ = map(float, odds / odds.sum())
     for listed, share in (found.stop, stop), (found.backchannel, backchannel):
-        if share > LISTED_SURELY and not listed.holds:
+        # "This right" passes by its meaning, and a guess in its place is too unsure to commit.
+        stands = listed.holds or (listed is found.backchannel and len(found.text.split()) > 1)
+        if share > LISTED_SURELY and not stands:
             text, confidence = listed.text, math.exp(listed.score)
         # The decoder is seldom sure of a lone word, even when it is right.
         if share > _CLEARLY_READ and (listed.holds or listed.score > _PLAUSIBLE):
