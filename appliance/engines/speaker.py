@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from appliance.core.sound import BLOCK, RATE, Samples, amplitude, block_power
 from appliance.engines import Floats
 from appliance.engines.mel import mel_filters
-from appliance.engines.wiring import Graph
+from appliance.engines.onnx_graph import Graph
 
 SECONDS = 1.6  # of voice: the length that it was trained on
 _WINDOW, _BANDS, _WIDTH = 400, 40, 256

@@ -59,16 +59,18 @@ class WorkerLink(Link):
 
     def __init__(self) -> None:
         self.rings = rings = WorkerRings(
-            orders={name: Ring.create(Pickled(), 2048 * _KB) for name in Engine},  # 32 s of sound
+            requests={name: Ring.create(Pickled(), 2048 * _KB) for name in Engine},  # 32 s of sound
             results={name: Ring.create(Pickled(), 1024 * _KB) for name in Engine},
             pulses=Ring.create(Pickled(), _KB),
         )
-        self.orders = {name: Outbox(ring, latest_only=True) for name, ring in rings.orders.items()}
+        self.requests = {
+            name: Outbox(ring, latest_only=True) for name, ring in rings.requests.items()
+        }
         self.pulses = RingReader(rings.pulses)
         self._results = [RingReader(ring) for ring in rings.results.values()]
         self.wakers = [reader.fileno() for reader in self._results]
-        self._each_ring = [*rings.orders.values(), *rings.results.values(), rings.pulses]
-        self._outboxes = list(self.orders.values())
+        self._each_ring = [*rings.requests.values(), *rings.results.values(), rings.pulses]
+        self._outboxes = list(self.requests.values())
 
     def results(self) -> Iterator[JobResult]:
         for reader in self._results:

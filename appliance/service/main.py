@@ -103,7 +103,7 @@ class Service:
         ports = Ports(
             command=audio.command,
             play=audio.play,
-            order=worker.order,
+            submit=worker.submit,
             carry_out=self._runner.carry_out,
             observe=self._observe,
             monotonic=time.monotonic,

@@ -13,13 +13,13 @@ from appliance.core.errors import ApplianceError
 from appliance.core.ring import Ring, RingReader, RingWriter
 from appliance.service import memory
 from appliance.service.launch import run_or_die
-from appliance.session.jobs import Engine, JobResult, Order
+from appliance.session.jobs import Engine, JobRequest, JobResult
 from appliance.session.workers import EngineWorker, open_engines
 from appliance.settings import Settings
 
 
 class WorkerRings(NamedTuple):
-    orders: dict[Engine, Ring[Order]]
+    requests: dict[Engine, Ring[JobRequest]]
     results: dict[Engine, Ring[JobResult]]
     pulses: Ring[bool]  # twice a second, from when the engines are warm
 
@@ -30,7 +30,7 @@ _NICENESS = {
     Engine.TURN: 0,
     Engine.VOICE: 4,
     Engine.SECOND_PASS: 6,
-    Engine.MODEL: 8,
+    Engine.LANGUAGE_MODEL: 8,
 }
 # An engine takes the GIL back after every call into a model, and by default waits 5 ms for it.
 _SWITCH_SECONDS = 0.0005
@@ -48,7 +48,7 @@ def serve(settings: Settings, rings: WorkerRings) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     for runner in runners:
         name = runner.worker.name
-        arguments = (runner.run, rings.orders[name], rings.results[name])
+        arguments = (runner.run, rings.requests[name], rings.results[name])
         threading.Thread(target=run_or_die, args=arguments, name=name.value).start()
     _watch(runners, RingWriter(rings.pulses))
 
@@ -58,16 +58,16 @@ class _Runner:
         self.worker = worker
         self.mark = 0  # goes up as each step begins and ends, so it is odd during one
 
-    def run(self, order_ring: Ring[Order], result_ring: Ring[JobResult]) -> None:
+    def run(self, request_ring: Ring[JobRequest], result_ring: Ring[JobResult]) -> None:
         worker = self.worker
         os.nice(_NICENESS[worker.name])  # on Linux, of this thread and those that it starts
-        orders, results = RingReader(order_ring), RingWriter(result_ring)
+        requests, results = RingReader(request_ring), RingWriter(result_ring)
         while True:
             if worker.job is None:
-                orders.wait()
+                requests.wait()
             self.mark += 1
-            for order in orders.drain():
-                worker.accept(order)
+            for request in requests.drain():
+                worker.accept(request)
             result = worker.step()
             self.mark += 1
             if result is not None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from appliance.service.child import Death
 from appliance.service.links import WorkerLink
 from appliance.service.supervisor import Supervisor
-from appliance.session.jobs import Engine, Order
+from appliance.session.jobs import Engine, JobRequest
 from appliance.settings import Settings
 
 # In ticks of 0.1 s.
@@ -36,8 +36,8 @@ class WorkerChild:
     def warm(self) -> bool:
         return self._supervisor.working
 
-    def order(self, engine: Engine, order: Order) -> None:
-        self.link.orders[engine].send(order)
+    def submit(self, engine: Engine, request: JobRequest) -> None:
+        self.link.requests[engine].send(request)
 
     def tick(self) -> None:
         supervisor = self._supervisor

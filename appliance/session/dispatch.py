@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from appliance.session.jobs import Engine, Job, JobResult, Order, Outcome
+from appliance.session.jobs import Engine, Job, JobRequest, JobResult, Outcome
 
 Handler = Callable[[Any], object]
 
@@ -21,7 +21,7 @@ class _Pending(NamedTuple):
 class Dispatch:
     """Starts and cancels engine jobs, and hands each result to whoever asked for it."""
 
-    def __init__(self, send: Callable[[Engine, Order], object], on_failure: Handler) -> None:
+    def __init__(self, send: Callable[[Engine, JobRequest], object], on_failure: Handler) -> None:
         self._send = send
         self._on_failure = on_failure
         self._pending: dict[Engine, _Pending] = {}
@@ -42,12 +42,12 @@ class Dispatch:
             Outcome.FAILED: failed or self._on_failure,
         }
         self._pending[engine] = _Pending(self._number, job, handlers)
-        self._send(engine, Order(self._number, job))
+        self._send(engine, JobRequest(self._number, job))
 
     def cancel(self, *engines: Engine) -> None:
         for engine in engines:
             if pending := self._pending.pop(engine, None):
-                self._send(engine, Order(pending.number, None))
+                self._send(engine, JobRequest(pending.number, None))
 
     def job(self, engine: Engine) -> Job | None:
         pending = self._pending.get(engine)

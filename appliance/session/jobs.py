@@ -26,7 +26,7 @@ class Engine(enum.Enum):
     RECOGNIZER = "recognizer"
     SECOND_PASS = "second pass"
     TURN = "turn"
-    MODEL = "model"
+    LANGUAGE_MODEL = "model"
     VOICE = "voice"
 
 
@@ -111,7 +111,7 @@ class CacheSpeech(NamedTuple):
 Job = Transcribe | Revise | Spot | DetectEnd | Generate | Prepare | Speak | CacheSpeech
 
 
-class Order(NamedTuple):
+class JobRequest(NamedTuple):
     """Replaces whatever the engine is doing. With no job it only cancels."""
 
     number: int

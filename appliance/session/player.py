@@ -124,7 +124,7 @@ class ReplyPlayer:
             return
         if self.playing:
             self._flush(0)
-        self._dispatch.cancel(Engine.MODEL, Engine.VOICE)
+        self._dispatch.cancel(Engine.LANGUAGE_MODEL, Engine.VOICE)
         self.reply.drop_half_clause()
         self.reply.written = True
         self.reply, self.playing, self._from_word = None, False, None
@@ -182,7 +182,9 @@ class ReplyPlayer:
             reply.written = True
 
         job = Generate(chat.messages)
-        self._dispatch.start(Engine.MODEL, job, done, lambda text: add(cutter.feed(text)), failed)
+        self._dispatch.start(
+            Engine.LANGUAGE_MODEL, job, done, lambda text: add(cutter.feed(text)), failed
+        )
 
     def _synthesise(self, reply: Reply) -> None:
         clause = reply.next_clause

@@ -8,7 +8,7 @@ from typing import Any
 from appliance.audio.core import Command
 from appliance.audio.messages import AudioChunk, Frame
 from appliance.core.events import Event
-from appliance.session.jobs import Engine, Order
+from appliance.session.jobs import Engine, JobRequest
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Ports:
 
     command: Callable[[Command], object]
     play: Callable[[AudioChunk], object]
-    order: Callable[[Engine, Order], object]
+    submit: Callable[[Engine, JobRequest], object]
     carry_out: Callable[[Any], object]  # a dialogue's effect, for the action runner
     observe: Callable[[Event], object]
     monotonic: Callable[[], float]

@@ -144,14 +144,14 @@ class Responder:
         if state.visit.lapsed and state.visit.personal:
             self._last_reply = None  # its sound is as private as its words
         settled = words.rpartition(" ")[0]  # the last word is often cut short
-        if self._dispatch.job(Engine.MODEL) is not None:
+        if self._dispatch.job(Engine.LANGUAGE_MODEL) is not None:
             return
         if self._read_ahead[0] is state and self._read_ahead[1] == settled:
             return
         self._read_ahead = (state, settled)
         if context := self._conversation.dialogue.chat_context(state):
             job = Prepare((*context, Message("user", settled)))
-            self._dispatch.start(Engine.MODEL, job, failed=lambda _cause: None)
+            self._dispatch.start(Engine.LANGUAGE_MODEL, job, failed=lambda _cause: None)
 
     def _emit_end(self, end: type[PlayedReply], reply: Reply, cut: Cut | None) -> None:
         played, made = round(reply.position / RATE, 2), round(reply.length / RATE, 2)

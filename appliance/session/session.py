@@ -5,7 +5,7 @@ It does no I/O but through its ports, so the service and the simulator run the s
 
 from appliance.audio.chime import start_sound
 from appliance.audio.echo.delay import EchoTracker
-from appliance.audio.echo.room import RoomMeter
+from appliance.audio.echo.room_meter import RoomMeter
 from appliance.audio.messages import Frame, SetMute
 from appliance.core import events
 from appliance.core.sound import BLOCK_SECONDS, silence
@@ -39,7 +39,7 @@ class Session:
         self.conversation = Conversation(dialogue, ports, self._new_visit)
         ports = self.conversation.ports  # which keep secret slots out of the events
         self._settings, self._ports = settings, ports
-        self._dispatch = dispatch = Dispatch(ports.order, self._fault)
+        self._dispatch = dispatch = Dispatch(ports.submit, self._fault)
         self.floor = Floor(settings.turns.longest_turn_s)
         self.player = ReplyPlayer(ports, dispatch, settings.voice)
         self.transcriber = Transcriber(

@@ -13,12 +13,12 @@ from appliance.engines.tts.opening import open_voice
 from appliance.engines.turn_end.opening import open_turn_end_model
 from appliance.engines.wake.opening import open_spotter
 from appliance.models import locate
-from appliance.session.jobs import Engine, Job, JobResult, Order, Outcome, Recognition
+from appliance.session.jobs import Engine, Job, JobRequest, JobResult, Outcome, Recognition
 from appliance.settings import Settings
 
 
 class EngineWorker:
-    """Runs one engine's job a step at a time, so that a new order can replace it."""
+    """Runs one engine's job a step at a time, so that a new request can replace it."""
 
     def __init__(self, name: Engine, engine: Any) -> None:
         self.name = name
@@ -27,14 +27,14 @@ class EngineWorker:
         self._number = 0
         self._steps: Generator[object, None, object] | None = None
 
-    def accept(self, order: Order) -> None:
+    def accept(self, request: JobRequest) -> None:
         if self._steps is not None:
             self._steps.close()
-        self._number, self.job = order
+        self._number, self.job = request
         self._steps = None if self.job is None else self.job.steps(self._engine)
 
     def step(self) -> JobResult | None:
-        """Do a little of the job. New orders are to be accepted between steps."""
+        """Do a little of the job. New requests are to be accepted between steps."""
         if self._steps is None:
             return None
         try:
@@ -60,5 +60,5 @@ def open_engines(settings: Settings) -> dict[Engine, object]:
         Engine.VOICE: open_voice(settings.voice),
     }
     if settings.chats:
-        engines[Engine.MODEL] = open_language_model(settings.llm, settings.agent.prompt)
+        engines[Engine.LANGUAGE_MODEL] = open_language_model(settings.llm, settings.agent.prompt)
     return engines

@@ -7,7 +7,7 @@ from appliance.core.paths import is_installed
 from appliance.hardware import capacity
 from appliance.models.catalogue import catalogue
 from appliance.settings import Settings
-from appliance.settings.recognition import RECOGNISERS
+from appliance.settings.recognition import RECOGNIZERS
 
 EXTRA_MODULES = {"chat": "llama_cpp", "pyaudio": "pyaudio", "vosk": "vosk"}
 # A board sold with 4 GB. While settings are reloaded, two workers each hold Parakeet.
@@ -15,7 +15,7 @@ _PARAKEET_MB = 3500
 
 
 def recognition_model(settings: Settings) -> str:
-    _, default = RECOGNISERS[settings.recognition.engine]
+    _, default = RECOGNIZERS[settings.recognition.engine]
     return _one_of([default], settings.recognition.model or default, "recognition")
 
 

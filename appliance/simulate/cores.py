@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from appliance.session.jobs import Engine, JobResult, Order
+from appliance.session.jobs import Engine, JobRequest, JobResult
 from appliance.session.workers import EngineWorker
 
 # Processor seconds on the development machine: for a job's first step, and for each later one.
@@ -13,7 +13,7 @@ _FIXED_COSTS = {
     Engine.RECOGNIZER: (0.020, 0.003),
     Engine.SECOND_PASS: (0.005, 0.003),
     Engine.TURN: (0.040, 0.0),
-    Engine.MODEL: (0.040, 0.025),
+    Engine.LANGUAGE_MODEL: (0.040, 0.025),
     Engine.VOICE: (0.030, 0.015),
 }
 _AUDIO_LOAD = 0.05  # cores that the audio thread and the main process take there
@@ -32,14 +32,14 @@ class Pace:
 @dataclass
 class _Busy:
     worker: EngineWorker
-    order: Order | None = None
+    request: JobRequest | None = None
     owed: float = 0.0  # core-seconds until the running step is over
     result: JobResult | None = None
     fresh: bool = False
 
     @property
     def threads(self) -> int:
-        return _MODEL_THREADS if self.worker.name is Engine.MODEL else 1
+        return _MODEL_THREADS if self.worker.name is Engine.LANGUAGE_MODEL else 1
 
 
 class SimulatedCores:
@@ -50,8 +50,8 @@ class SimulatedCores:
         self._pace = pace
         self._busy = {name: _Busy(EngineWorker(name, engine)) for name, engine in engines.items()}
 
-    def order(self, engine: Engine, order: Order) -> None:
-        self._busy[engine].order = order
+    def submit(self, engine: Engine, request: JobRequest) -> None:
+        self._busy[engine].request = request
 
     def run(self, seconds: float) -> float:
         """Work until a step is over or the time is up; return the time that is left."""
@@ -75,12 +75,12 @@ class SimulatedCores:
     def stop(self) -> None:
         """Leave the engines free for another simulation."""
         for busy in self._busy.values():
-            busy.worker.accept(Order(0, None))
+            busy.worker.accept(JobRequest(0, None))
 
     def _begin_step(self, busy: _Busy) -> None:
-        if busy.order is not None:
-            busy.worker.accept(busy.order)
-            busy.order, busy.fresh = None, True
+        if busy.request is not None:
+            busy.worker.accept(busy.request)
+            busy.request, busy.fresh = None, True
         if busy.worker.job is None:
             return
         # Processor time and not the wall's, so that other programs do not change the outcome.
@@ -89,6 +89,6 @@ class SimulatedCores:
         cost = time.process_time() - began
         if self._pace.fixed:
             cost = _FIXED_COSTS[busy.worker.name][0 if busy.fresh else 1]
-        elif busy.worker.name is Engine.MODEL and cost < 0.001:
+        elif busy.worker.name is Engine.LANGUAGE_MODEL and cost < 0.001:
             cost = (time.perf_counter() - began_wall) * busy.threads  # waiting for an endpoint
         busy.owed, busy.fresh = max(cost, 1e-5) * self._pace.slowdown, False

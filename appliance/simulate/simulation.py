@@ -69,7 +69,7 @@ class Simulation:
         self._events: deque[Input] = deque()
         commands: deque[Command] = deque()
         ring: deque[AudioChunk] = deque()
-        self._board = SimulatedCores(engines, pace)
+        self._cores = SimulatedCores(engines, pace)
         self.runner = ActionRunner(settings, self._events.append, rehearse=True)
         self._audio = AudioCore(
             Capture(locate("silero-vad"), settings.interruption.vad_threshold, room.positions),
@@ -86,7 +86,7 @@ class Simulation:
         ports = Ports(
             command=commands.append,
             play=ring.append,
-            order=self._board.order,
+            submit=self._cores.submit,
             carry_out=self._carry_out,
             observe=observe,
             monotonic=lambda: self.now,
@@ -102,7 +102,7 @@ class Simulation:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._board.stop()
+        self._cores.stop()
         self.runner.close()
         if self.journal:
             self.journal.close()
@@ -146,14 +146,14 @@ class Simulation:
         self._deliver()
         left = BLOCK_SECONDS
         while left > 1e-9:
-            left = self._board.run(left)
+            left = self._cores.run(left)
             self.now = end - left
-            if self._board.results:
+            if self._cores.results:
                 self._deliver()
 
     def _deliver(self) -> None:
-        while self._board.results:
-            self.session.receive(self._board.results.popleft())
+        while self._cores.results:
+            self.session.receive(self._cores.results.popleft())
         while self._events:
             self.session.tell(self._events.popleft())
         self.session.advance()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz import fuzz
 
-from appliance.audio.echo.room import RoomResponse
+from appliance.audio.echo.room_meter import RoomResponse
 from appliance.core.sound import USER_DBFS
 from appliance.engines import Floats
 from appliance.engines.overlap import Hypothesis

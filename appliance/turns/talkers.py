@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from appliance.audio.echo.room import RoomMeter
+from appliance.audio.echo.room_meter import RoomMeter
 from appliance.core.sound import BLOCK_SECONDS
 from appliance.turns.audio_history import AudioHistory
 from appliance.turns.background import Background

@@ -31,7 +31,7 @@ from appliance.session.jobs import (
     Engine,
     Generate,
     Job,
-    Order,
+    JobRequest,
     Outcome,
     Speak,
     Transcribe,
@@ -97,13 +97,15 @@ class Load:
             Engine.VOICE: Speak(REQUESTS[0]),
         }
         if settings.chats:
-            self._jobs[Engine.MODEL] = Generate((Message("user", "Tell me a long story."),))
+            self._jobs[Engine.LANGUAGE_MODEL] = Generate(
+                (Message("user", "Tell me a long story."),)
+            )
 
     def start(self) -> None:
         while not self.worker.link.pulses.poll():
             self.wait(0.1)
         for engine, job in self._jobs.items():
-            self.worker.link.orders[engine].send(Order(0, job))
+            self.worker.link.requests[engine].send(JobRequest(0, job))
 
     def wait(self, seconds: float) -> None:
         end = time.monotonic() + seconds
@@ -117,7 +119,7 @@ class Load:
                     audio.commands.send(alignment)
             for result in worker.results():
                 if result.outcome is not Outcome.PIECE:
-                    worker.orders[result.engine].send(Order(0, self._jobs[result.engine]))
+                    worker.requests[result.engine].send(JobRequest(0, self._jobs[result.engine]))
         self.reports += audio.reports.drain()
 
     def cut(self, sound: Samples, after: float) -> float:

@@ -97,7 +97,7 @@ class Bench:
     def __init__(self, slowdown=1, dialogue=None, **tables):
         settings, self.kept = Settings(**{"llm": {"guard": False}, **tables}), []
         self.scripts, self.now, self.events, self.played = Scripts(), 0.0, [], []
-        self.board = SimulatedCores(dict.fromkeys(Engine, self.scripts), Pace(slowdown, fixed=True))
+        self.cores = SimulatedCores(dict.fromkeys(Engine, self.scripts), Pace(slowdown, fixed=True))
         commands, ring, self.frames = deque(), deque(), deque()
         self.audio = AudioCore(
             self.scripts,
@@ -106,7 +106,7 @@ class Bench:
             self.frames.append,
             3,
         )
-        outputs = (commands.append, ring.append, self.board.order, [].append, self.events.append)
+        outputs = (commands.append, ring.append, self.cores.submit, [].append, self.events.append)
         ports = Ports(*outputs, lambda: self.now, lambda: datetime(2030, 1, 1), self.kept.append)
         self.session = session.Session(settings, dialogue or open_dialogue(settings), ports)
         self.session.audio_started()
@@ -119,12 +119,12 @@ class Bench:
             self.played.append((self.now, self.audio.process(np.zeros((BLOCK, 1), np.float32))[-1]))
             left = 0.01 * worker
             while left > 1e-9:
-                left = self.board.run(left)
+                left = self.cores.run(left)
             if len(self.frames) >= lag:
                 while self.frames:
                     self.session.hear(self.frames.popleft())
-                while self.board.results:
-                    self.session.receive(self.board.results.popleft())
+                while self.cores.results:
+                    self.session.receive(self.cores.results.popleft())
                 self.session.advance()
 
     def ask(self):

@@ -15,15 +15,15 @@ class Bench:
     """Each block's samples are its position, so a window tells where it was cut."""
 
     def __init__(self, phrase="hello computer"):
-        self.history, self.orders, self.woken = AudioHistory(), [], []
-        self.dispatch = Dispatch(lambda _, order: self.orders.append(order), pytest.fail)
+        self.history, self.requests, self.woken = AudioHistory(), [], []
+        self.dispatch = Dispatch(lambda _, request: self.requests.append(request), pytest.fail)
         self.wake_listener = WakeListener(
             ListeningSettings(wake_phrase=phrase), self.history, self.dispatch
         )
 
     @property
     def windows(self):
-        return [(int(job.audio[0]), int(job.audio[-1]) + 1) for _, job in self.orders if job]
+        return [(int(job.audio[0]), int(job.audio[-1]) + 1) for _, job in self.requests if job]
 
     def hear(self, blocks, speaking, late_by=None):
         for _ in range(blocks):
@@ -32,14 +32,14 @@ class Bench:
             )
             if (
                 late_by is not None
-                and self.orders
+                and self.requests
                 and self.history.now >= self.windows[-1][1] + late_by
             ):
                 self.answer(None)
             self.woken += filter(None, [self.wake_listener.advance()])
 
     def answer(self, detection):
-        number = self.orders[-1].number
+        number = self.requests[-1].number
         self.dispatch.receive(JobResult(Engine.RECOGNIZER, number, Outcome.DONE, detection))
 
 
@@ -48,7 +48,7 @@ def test_silence_and_clicks_cost_nothing():
     for _ in range(3):
         bench.hear(1200, False)
         bench.hear(4, True)
-    assert not bench.orders
+    assert not bench.requests
 
 
 @pytest.mark.parametrize("late_by", [3, 40, 130, 240])

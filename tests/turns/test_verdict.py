@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from appliance.audio.echo.room import RoomResponse
+from appliance.audio.echo.room_meter import RoomResponse
 from appliance.engines.overlap import Hypothesis
 from appliance.settings.interruption import InterruptionSettings
 from appliance.turns.evidence import SoundEvidence

@@ -11,12 +11,12 @@ from appliance.models.catalogue import catalogue
 from appliance.models.hub_file import PREFIX
 from appliance.settings import Settings
 from appliance.settings.needs import needed, needed_extras, require_extra
-from appliance.settings.recognition import RECOGNISERS
+from appliance.settings.recognition import RECOGNIZERS
 
 _TABLES = {"voice": "voice", "chat": "llm", "recognition": "recognition"}
 _ROLE_OF_SUFFIX = {".onnx": "voice", ".gguf": "chat"}
 _ENGINE_OF_FILE = {"encoder_model.ort": "moonshine", "am": "vosk", "final.mdl": "vosk"}
-_ENGINES = {model: engine for engine, (_, model) in RECOGNISERS.items()}
+_ENGINES = {model: engine for engine, (_, model) in RECOGNIZERS.items()}
 
 
 def prepare(file: SettingsFile, name: str, role: str | None) -> dict[tuple[str, str], str]:

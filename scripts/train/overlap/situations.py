@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from appliance.audio.echo.room import RoomResponse
+from appliance.audio.echo.room_meter import RoomResponse
 from appliance.engines.overlap import Hypothesis
 from appliance.engines.overlap.from_text import text_hypothesis
 from appliance.engines.stt import Transcription

@@ -9,7 +9,7 @@ import numpy as np
 from appliance.audio.capture import Capture
 from appliance.audio.chime import start_sound
 from appliance.audio.echo.delay import EchoTracker
-from appliance.audio.echo.room import RoomMeter, RoomResponse
+from appliance.audio.echo.room_meter import RoomMeter, RoomResponse
 from appliance.audio.messages import CapturedBlock, ReflexPolicy
 from appliance.audio.reflex import Reflex
 from appliance.core.sound import BLOCK, RATE, Samples, amplitude, silence

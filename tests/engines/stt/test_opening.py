@@ -14,7 +14,7 @@ from appliance.language.en.wordlists import plain
 from appliance.session.jobs import Engine
 from appliance.session.workers import open_engines
 from appliance.settings import Settings
-from appliance.settings.recognition import RECOGNISERS, RecognitionSettings
+from appliance.settings.recognition import RECOGNIZERS, RecognitionSettings
 from appliance.simulate.cores import Pace
 from appliance.simulate.room import ROOMS, Room
 from appliance.simulate.simulation import Simulation
@@ -36,7 +36,7 @@ def settings_with(**tables):
 def _added():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stt, "__path__", [*stt.__path__, str(Path(__file__).parent)])
-        patch.setitem(RECOGNISERS, "plain", ("plain_text:PlainRecognizer", "moonshine-tiny"))
+        patch.setitem(RECOGNIZERS, "plain", ("plain_text:PlainRecognizer", "moonshine-tiny"))
         yield
 
 

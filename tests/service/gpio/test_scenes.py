@@ -121,11 +121,11 @@ def test_scene_25_a_press_with_no_speech_asks_no_model_and_gets_no_reply(desk, s
     with desk("button") as sim:
         sim.run_until(lambda: sim.at_rest, 1)
         sim.loudspeaker.clear()
-        orders, dispatch = [], sim.session._dispatch
-        send, dispatch._send = dispatch._send, lambda *o: (orders.append(o), send(*o))
+        requests, dispatch = [], sim.session._dispatch
+        send, dispatch._send = dispatch._send, lambda *o: (requests.append(o), send(*o))
         sim.push(TALK, seconds)
         assert sim.run_until(lambda: sim.at_rest, 10)
-    assert not [name for name, order in orders if order.job and name is not Engine.VOICE]
+    assert not [name for name, request in requests if request.job and name is not Engine.VOICE]
     assert not (
         sim.emitted(events.TurnEnded) or sim.emitted(events.ReplyDrafted) or np.any(sim.loudspeaker)
     )

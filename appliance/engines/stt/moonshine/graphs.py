@@ -16,7 +16,7 @@ from onnxruntime.tools.ort_format_model.ort_flatbuffers_py.fbs.InferenceSession 
     InferenceSession,
 )
 
-from appliance.engines.wiring import KINDS, Graph, Session
+from appliance.engines.onnx_graph import KINDS, Graph, Session
 
 LAYERS, HEADS, WIDTH, ROTATED = 6, 8, 288, 32
 HEAD = WIDTH // HEADS

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from appliance.engines.wiring import Graph, Session
+from appliance.engines.onnx_graph import Graph, Session
 from appliance.models.quantize import ZERO_POINT
 
 LAYERS, HEADS, WIDTH, PREDICTOR_WIDTH = 24, 8, 1024, 640

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from appliance.audio.chime import start_sound
-from appliance.audio.echo.room import RoomMeter
+from appliance.audio.echo.room_meter import RoomMeter
 from appliance.core.sound import BLOCK, decibels, silence
 from appliance.simulate.room import ROOMS, Room
 
