@@ -19,6 +19,13 @@ def test_a_clear_yes_commits_once(reception, whole, yes):
         *("yes?", "yeah, no", "no, that's right", "not correct", "yes if there's parking"),
         *("yes, cancel it", "don't book it", "yesterday", "is that right?", "hold on", "thanks"),
         *("go on", "that's all"),
+        # A yes to something less than the whole.
+        *("The name's right", "the date is correct", "yes I'm still here", "yes I can hear you"),
+        # A remark that bears on the read-back.
+        *("yes oh no im at a wedding that night", "Yes, we'll have a pushchair with us."),
+        *("That's right, my brother's coming too now.", "Fine, I'll ring back to confirm."),
+        *("yes the last digit is off", "yes mum im nearly done", "Okay, I've left my wallet."),
+        "Yes. Oh, Tuesday's my night shift.",
     ],
 )
 def test_anything_less_commits_nothing(reception, whole, reply):

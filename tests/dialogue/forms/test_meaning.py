@@ -137,21 +137,6 @@ def test_the_second_half_of_an_order_does_not_vanish_for_sounding_like_a_report(
     assert "I can't take" in cafe.say(f"a large latte and {more}")
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "Yes. Oh, Tuesday's my night shift.",
-        "The name's right",
-        "the date is correct",
-        "yes I'm still here",
-        "yes I can hear you",
-    ],
-)
-def test_a_yes_to_something_less_than_the_whole_commits_nothing(reception, whole, reply):
-    reception.say(whole, reply)
-    assert reception.state.visit.drafts
-
-
 @pytest.mark.parametrize("said", ["I'm next in line.", "I'm a different customer."])
 def test_who_says_that_they_are_somebody_else_hears_no_details(reception, whole, said):
     assert "Byron" not in reception.say(whole, f"{said} Can you repeat that?")
@@ -256,19 +241,6 @@ def test_a_yes_has_many_wordings(cafe, reply):
 def test_chatter_beside_a_yes_costs_no_turn(reception, whole, reply):
     reception.say(whole, reply)
     assert len(reception.committed) == 1
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        *("yes oh no im at a wedding that night", "Yes, we'll have a pushchair with us."),
-        *("That's right, my brother's coming too now.", "Fine, I'll ring back to confirm."),
-        *("yes the last digit is off", "yes mum im nearly done", "Okay, I've left my wallet."),
-    ],
-)
-def test_a_remark_that_bears_on_the_read_back_is_no_chatter(reception, whole, reply):
-    reception.say(whole, reply)
-    assert not reception.committed
 
 
 @pytest.mark.parametrize("reply", ["no, that's wrong", "wait, no", "I didn't order that"])

@@ -5,21 +5,14 @@ import pytest
 
 from appliance.core.sound import RATE, silence
 from appliance.engines import finish
-from appliance.engines.stt.opening import open_recognizer
 from appliance.engines.stt.parakeet.model import Parakeet
 from appliance.engines.stt.second_pass import Sought
 from appliance.engines.stt.second_pass.reviser import Reviser
 from appliance.language.en.wordlists import plain
-from appliance.settings import Settings
 from appliance.simulate.sounds import spoken
 from scripts.material import dictation
 
 STAFF = ("Maria Lopez", "Tony Bourque", "Tony Hill", "Nina Patel")
-
-
-@pytest.fixture(scope="module")
-def moonshine():
-    return open_recognizer(Settings())
 
 
 @pytest.fixture(scope="module")
