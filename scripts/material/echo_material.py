@@ -1,6 +1,5 @@
 """Sounds for fitting and measuring the capture chain, split so that no speaker serves both."""
 
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from appliance.core.sound import RATE, Samples, active_level, amplitude, silence
 from appliance.core.sound_files import read_recording
 from appliance.engines.tts.piper.voice import PiperVoice
 from appliance.models import locate
-from scripts.material.trials import manifest
+from scripts.material.trials import is_for_training, manifest
 
 SPOKEN = ("words", "requests", "turns", "pauses", "backchannels", "interruptions")
 FITTING_VOICES, TESTING_VOICES = ("ljspeech", "john", "kristin"), ("ljspeech", "norman")
@@ -35,7 +34,7 @@ class Clip:
 
 
 class Material:
-    """A third of the speakers and every non-commercial recording are kept for testing."""
+    """Speakers who are set aside, and every non-commercial recording, are kept for testing."""
 
     def __init__(self, folder: Path, fitting: bool, cache: Path):
         self._folder, self._fitting, self._cache = folder, fitting, cache
@@ -54,11 +53,9 @@ class Material:
         return [self._reply(voice) for voice in voices]
 
     def _mine(self, row: dict[str, str]) -> bool:
-        if row["kind"] in SPOKEN:
-            return (zlib.crc32(row["speaker"].encode()) % 3 > 0) == self._fitting
         if row["label"] in ("dishes", "meeting_talk"):
             return False
-        return ("NC" not in row["licence"]) == self._fitting
+        return is_for_training(row) == self._fitting
 
     def _load(self, row: dict[str, str]) -> Clip:
         audio = read_recording(self._folder / row["file"])
@@ -90,6 +87,14 @@ def coloured(sound: np.ndarray, rng: np.random.Generator, db: float) -> Samples:
     knots = np.geomspace(80, 8000, 7)
     curve = np.interp(np.fft.rfftfreq(len(sound), 1 / RATE), knots, rng.normal(0, db, 7))
     return np.fft.irfft(np.fft.rfft(sound) * 10 ** (curve / 20), len(sound)).astype(np.float32)
+
+
+def band_limited(sound: Samples, rng: np.random.Generator) -> Samples:
+    """Without bass, and perhaps without treble, as through a grille or from a telephone."""
+    hertz = np.fft.rfftfreq(len(sound), 1 / RATE)
+    shape = 1 - 1 / (1 + (hertz / rng.uniform(100, 600)) ** rng.uniform(1.5, 4))
+    shape /= 1 + (hertz / rng.choice([3600, 9000])) ** 30
+    return np.fft.irfft(np.fft.rfft(sound) * shape, len(sound)).astype(np.float32)
 
 
 def made_up_noise(rng: np.random.Generator) -> Samples:

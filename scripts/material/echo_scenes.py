@@ -16,11 +16,13 @@ from scripts.material.echo_material import (
     Clip,
     Material,
     at_level,
+    band_limited,
     coloured,
     made_up_background,
     made_up_noise,
     stretched,
 )
+from scripts.material.rooms import random_paths
 
 SCENE_BLOCKS = 3000
 QUIET, VOICE, NOISE, UPSET = range(4)  # what a block holds besides echo
@@ -78,6 +80,7 @@ class Cast:
         self.sentences = material.clips(*SPOKEN[1:4])
         self.noises = material.clips("noises")
         self.backgrounds = [clip.audio for clip in material.clips("backgrounds")]
+        self.rooms = [clip.audio for clip in material.clips("rooms")]
         self.kitchen = material.kitchen()
         self.replies = material.replies()
 
@@ -89,7 +92,8 @@ class Scene:
         self._cast, self._rng = cast, (rng := np.random.default_rng(seed))
         self._device = CheapDevice(rng) if rng.random() < 0.3 else None
         self._acoustics = self._random_acoustics()
-        self._room = Room(self._acoustics, seed, self._random_background())
+        paths = random_paths(rng, cast.rooms) if rng.random() < 0.65 else None
+        self._room = Room(self._acoustics, seed, self._random_background(), paths)
         self._chime = start_sound() if rng.random() < (0.4 if self._device else 0.9) else []
         self._player = Player(self._random_reply(), int(rng.integers(10**6)))
         size = SCENE_BLOCKS + 1500
@@ -183,10 +187,13 @@ class Scene:
 
     def _voice(self, now: int, lead: int) -> int:
         rng = self._rng
-        clip = self._pick(self._cast.words if rng.random() < 0.6 else self._cast.sentences)
+        clip = self._pick(self._cast.words if rng.random() < 0.45 else self._cast.sentences)
         factor = rng.uniform(0.85, 1.18)
         first, last = max(0, clip.start - 5), clip.end + 15
-        audio = coloured(stretched(clip.audio[first * BLOCK : last * BLOCK], factor), rng, 3)
+        audio = stretched(clip.audio[first * BLOCK : last * BLOCK], factor)
+        # Silero loses a strongly coloured voice, so the network must learn to do without it.
+        audio = coloured(audio, rng, rng.choice([3, 7]))
+        audio = band_limited(audio, rng) if rng.random() < 0.35 else audio
         start, end = round((clip.start - first) * factor), round((clip.end - first) * factor)
         if end > 220:  # cut in a lull: starts and ends teach more than middles
             end = 100 + int(np.convolve(block_power(audio), np.ones(4), "same")[100:220].argmin())

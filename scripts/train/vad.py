@@ -12,12 +12,13 @@ from appliance.audio.vad.features import FEATURES
 from scripts.material.echo_material import Material
 from scripts.material.echo_scenes import NOISE, QUIET, UPSET, VOICE, Cast, IdleScene, Scene
 
-UNITS = 16
+UNITS = 32
 SPAN, BATCH = 60, 64
 DECAY = 0.5
 SHAKE, SHIFT = 0.3, 0.6  # spread of the noise added to each block, and to each span
 # What a mistake costs in each kind of block: the appliance's own voice must never pass.
-COSTS = {QUIET: 5.0, VOICE: 1.0, NOISE: 1.0, UPSET: 5.0}
+# A noise that passes only ducks the reply until the overlap model has judged it.
+COSTS = {QUIET: 4.0, VOICE: 1.0, NOISE: 0.25, UPSET: 5.0}
 
 Weights = dict[str, np.ndarray]
 
@@ -132,8 +133,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("cache", type=Path, help="for scenes; empty it when the evidence changes")
-    parser.add_argument("--scenes", type=int, default=116)
-    parser.add_argument("--steps", type=int, default=1200)
+    parser.add_argument("--scenes", type=int, default=180)
+    parser.add_argument("--steps", type=int, default=3000)
     args = parser.parse_args()
     threadpool_limits(1)  # on matrices this small, threads only wait for each other
     weights = fit(scenes(args.corpus, args.cache, args.scenes), args.steps)

@@ -7,7 +7,7 @@ import pytest
 from appliance.audio.capture import Capture
 from appliance.audio.echo import speex
 from appliance.core.errors import ApplianceError
-from appliance.core.sound import BLOCK, RATE, decibels, silence
+from appliance.core.sound import BLOCK, RATE, block_power, decibels, silence
 from appliance.models import locate
 from appliance.simulate.room import ROOMS
 
@@ -67,16 +67,18 @@ def test_a_voice_over_playback_is_found_at_once_and_let_go(
     assert spoke[-1] < length + 15
 
 
-def test_the_detectors_dropouts_in_a_hall_are_bridged(front_end, spoken):
+@pytest.mark.parametrize("voice", ["john", "kristin", "norman", "ljspeech"])
+def test_a_long_sentence_in_a_hall_is_heard_to_its_end(front_end, spoken, voice):
     end = front_end(replace(DESK, rt60=1.5, user_direct_db=-4, lifelike=True))
-    heard_out = 0
-    for voice in "john", "kristin", "norman", "ljspeech":
-        sentence = spoken(voice, "I would like a medium coffee with a little brown sugar.")
-        end.room.say(sentence)
-        spoke = np.flatnonzero(end.play(silence(len(sentence) / RATE + 2)).speaking)
-        assert np.diff(spoke).max() < 25
-        heard_out += abs(spoke[-1] - len(sentence) // BLOCK) < 35
-    assert heard_out >= 3  # after a real pause, only Silero can find the voice again
+    sentence = spoken(
+        voice, "I would like a medium coffee with a little brown sugar and warm milk."
+    )
+    end.room.say(sentence)
+    speaking = end.play(silence(len(sentence) / RATE + 2)).speaking
+    power = block_power(sentence)
+    loud = np.flatnonzero(power > power.max() / 100)
+    assert speaking[loud + 4].mean() > 0.9
+    assert abs(np.flatnonzero(speaking)[-1] - loud[-1]) < 35
 
 
 def test_a_voice_over_playback_keeps_its_first_sounds(front_end, reply, request_):

@@ -8,6 +8,7 @@ from appliance.core.sound import BLOCK
 
 _NOISE_SPANS, _SPAN_BLOCKS = 6, 25
 _MINIMUM_TO_MEAN = 2.0
+_VOICE_HOLD_BLOCKS, _AGEING_UNDER_VOICE = 50, 1 / 8
 _REVERBERATION = 0.8  # of a block's power is left in the next: a room that rings for 0.6 s
 _EVERY_CAUSE = np.ones(4, np.float32)
 _LOUD_ENOUGH = 0.05  # power played, about -35 dBFS, for a block to show the echo well
@@ -15,19 +16,25 @@ _FIRST_RATE, _LAST_RATE = 0.8, 0.08
 
 
 class NoiseFloor:
-    """The quietest that each band has been in the last second and a half."""
+    """The quietest that each band has been in the last second and a half, or longer under a voice.
+
+    A room's reverberation fills the gaps between words, so a sentence would become the floor.
+    """
 
     def __init__(self) -> None:
         self._smooth = np.zeros(BANDS, np.float32)
         self._minima = np.full((_NOISE_SPANS, BANDS), np.inf, np.float32)
         self._least: Powers = self._minima[0].copy()
-        self._blocks = 0
+        self._blocks, self._span, self._age, self._voice_hold = 0, 0, 0.0, 0
 
-    def step(self, heard: Powers) -> Powers:
+    def step(self, heard: Powers, voice: float) -> Powers:
         self._smooth += max(0.2, 1 / (self._blocks + 1)) * (heard - self._smooth)
-        span, age = divmod(self._blocks, _SPAN_BLOCKS)
-        latest = self._minima[span % _NOISE_SPANS]
-        if age == 0 or self._blocks <= 5:
+        self._voice_hold = _VOICE_HOLD_BLOCKS if voice > 0.5 else max(0, self._voice_hold - 1)
+        self._age += _AGEING_UNDER_VOICE if self._voice_hold else 1
+        if expired := self._age >= _SPAN_BLOCKS:
+            self._span, self._age = (self._span + 1) % _NOISE_SPANS, 0
+        latest = self._minima[self._span]
+        if expired or self._blocks <= 5:
             latest[:] = self._smooth
             self._least = self._minima.min(axis=0)
         np.minimum(latest, self._smooth, out=latest)

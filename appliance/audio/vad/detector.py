@@ -1,4 +1,4 @@
-"""A gated recurrent network of 16 units, trained by scripts/train/vad.py."""
+"""A gated recurrent network of 32 units, trained by scripts/train/vad.py."""
 
 import math
 from importlib import resources
@@ -8,12 +8,10 @@ import numpy as np
 from appliance.audio.bands import Powers
 from appliance.audio.vad.features import ORDINARY_SNR, FrameFeatures
 
-_TO_STAY = 0.7  # hysteresis: speech goes on down to this share of the threshold
+_TO_STAY = 0.6  # hysteresis: speech goes on down to this share of the threshold
 _FAINT_EXPONENT = 0.32  # a threshold of 0.5 becomes 0.8 for what may be the filter's error
 _LEAST_EXCESS_DB = 17.0  # summed over the bands
 _BLOCKS_TO_NOTICE_LOSS = 12  # a voice that began this soon before a loss was the uncancelled echo
-# Silero loses a voice in a hall's reverberation. So loud sound goes on counting as that voice.
-_SURE_AFTER, _LONGEST_GAP, _LONGEST_BRIDGE = 12, 20, 300  # blocks
 
 
 class VoiceDetector:
@@ -23,32 +21,24 @@ class VoiceDetector:
         self.probability = 0.0
         self.speaking = False
         self._threshold = threshold
-        self._voiced, self._found = 0, False
-        self._gap = self._since_sure = _LONGEST_BRIDGE
+        self._voiced = 0
         with (resources.files(__package__) / "detector.npz").open("rb") as file:
             self._w = {name: value.astype(np.float32) for name, value in np.load(file).items()}
         self._state = np.zeros_like(self._w["decide"])
 
     def step(self, features: FrameFeatures | None) -> bool:
         self.probability = 0.0 if features is None else self._weigh(features.vector)
-        self._voiced = self._voiced + 1 if self._found else 0
-        self._found = features is not None and self._finds_voice(features)
-        self._since_sure = 0 if self._voiced >= _SURE_AFTER else self._since_sure + 1
-        self.speaking = self._found or (features is not None and self._bridges(features))
-        self._gap = 0 if self.speaking else self._gap + 1
+        self._voiced = self._voiced + 1 if self.speaking else 0
+        self.speaking = features is not None and self._finds_voice(features)
         return self.speaking
 
     def _finds_voice(self, features: FrameFeatures) -> bool:
         if features.lost and self._voiced < _BLOCKS_TO_NOTICE_LOSS:
             return False
-        if self._found:
+        if self.speaking:
             return self.probability > _TO_STAY * self._threshold
         needed = self._threshold ** (_FAINT_EXPONENT if features.faint else 1)
         return self.probability > needed and _stands_out(features)
-
-    def _bridges(self, features: FrameFeatures) -> bool:
-        recent = self._gap <= _LONGEST_GAP and self._since_sure < _LONGEST_BRIDGE
-        return recent and features.loud and _stands_out(features)
 
     def _weigh(self, vector: Powers) -> float:
         w, units = self._w, len(self._state)

@@ -17,7 +17,6 @@ FEATURES = 4 * BANDS + 8
 _NONE = np.zeros(BANDS, np.float32)
 _LEAST_LOGS = np.repeat(np.array([-4, -14, 0], np.float32), BANDS)
 _PEAK_RELEASE = 0.985  # 6.5 dB a second
-_LOUD = 0.04
 _ECHO_RELEASE, _FAINT = 0.93, 0.06
 ORDINARY_SNR = 3.0  # what a band reaches by chance, with nobody speaking
 _ONE_BAND_SNR, _TWO_BANDS_SNR = 10, 4  # a frame with more than either is active
@@ -33,7 +32,6 @@ class FrameFeatures(NamedTuple):
     echo_share: Powers  # of what was expected; the rest is noise
     lost: bool  # the echo is passing uncancelled
     faint: bool  # no louder than a small error in the filter would be
-    loud: bool  # nothing is playing, and it is not far under the recent peak
     vector: Powers  # the network's input: all ratios, so that the microphone's gain is in none
 
 
@@ -92,7 +90,7 @@ class FeatureExtractor:
         bins = power(spectra)
         bands = bins.dot(TO_BANDS) + FLOOR
         heard = bands[0]
-        noise = self._noise.step(heard)
+        noise = self._noise.step(heard, self._silero.probability)
         echo = _NONE if resting else residual.predict(bands[2], aligned)
         expected = noise + echo
         snr = heard / expected
@@ -114,8 +112,7 @@ class FeatureExtractor:
         bounded = np.minimum(np.maximum(levels, _LEAST_LOGS), 8) / 4
         vector = np.concatenate((bounded, coherence, np.array(numbers, np.float32)))
         faint = left < _FAINT * self._echo_peak
-        loud = resting and left > _LOUD * self._peak
-        features = FrameFeatures(spectra[0], snr, echo / expected, lost, faint, loud, vector)
+        features = FrameFeatures(spectra[0], snr, echo / expected, lost, faint, vector)
         return AnalysedFrame(frames[0], echoing, features)
 
     def _is_active(self, snr: Powers) -> bool:

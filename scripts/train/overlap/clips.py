@@ -13,7 +13,7 @@ from appliance.engines import Floats, finish
 from appliance.engines.overlap.classifiers import reverberation_features
 from appliance.engines.overlap.moonshine import Findings, MoonshineScorer
 from appliance.simulate.room import Response, RoomPaths, convolve, gain_for, with_direct
-from scripts.train.overlap.rooms import Random, direct_db
+from scripts.material.rooms import Random, direct_db
 from scripts.train.overlap.sounds import Sound, Sounds, varied
 
 _TRANSCRIBED = (*[("noise", False)] * 3, *[("noise", True)] * 2, ("stop", True), ("word", False))

@@ -12,7 +12,7 @@ from appliance.turns.audio_history import AudioHistory
 from appliance.turns.evidence import SoundEvidence
 from appliance.turns.talkers import own_evidence
 from appliance.turns.utterance import LEAD_IN, SEGMENT_GAP, Segment
-from scripts.train.overlap.rooms import Random
+from scripts.material.rooms import Random
 from scripts.train.overlap.takes import Sitting, Take
 
 # In blocks.

@@ -13,10 +13,10 @@ from appliance.engines.overlap.moonshine import MoonshineScorer
 from appliance.engines.stt.moonshine.recognizer import MoonshineRecognizer
 from appliance.models import locate
 from appliance.settings.interruption import InterruptionSettings
+from scripts.material.rooms import random_paths
 from scripts.material.trials import is_for_training, manifest
 from scripts.train.overlap.clips import Clip, clips
 from scripts.train.overlap.looks import Look, looks
-from scripts.train.overlap.rooms import random_paths
 from scripts.train.overlap.sounds import Sounds, by_kind
 from scripts.train.overlap.takes import sitting
 

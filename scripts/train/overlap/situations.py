@@ -14,8 +14,8 @@ from appliance.language.en.wordlists import plain
 from appliance.turns.evidence import SoundEvidence
 from appliance.turns.levels import REMEMBERED, Closeness, UserLevels
 from appliance.turns.verdict import Verdict
+from scripts.material.rooms import Random
 from scripts.train.overlap.looks import Look
-from scripts.train.overlap.rooms import Random
 from scripts.train.overlap.sounds import lines
 
 _VERDICTS = {

@@ -17,7 +17,7 @@ from appliance.engines.tts.piper.voice import PiperVoice
 from appliance.language.en.aloud.clauses import split_clauses
 from appliance.models import locate
 from appliance.simulate.room import Acoustics, Room, RoomPaths, with_direct
-from scripts.train.overlap.rooms import Random, direct_db
+from scripts.material.rooms import Random, direct_db
 from scripts.train.overlap.sounds import Sound, Sounds, varied
 
 REPLY = """The ferry crosses twice a day in summer. Tickets are sold at the harbour office, and

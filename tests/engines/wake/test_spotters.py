@@ -128,10 +128,10 @@ def test_vosk_finds_words_that_it_reads_in_sound_that_comes_in_parts():
     model = next(Path(package.origin).parent.rglob("am")).parent
     recognition = {"engine": "vosk", "model": str(model)}
     settings = Settings(recognition=recognition)
-    spotter = open_spotter(moonshine := open_recognizer(settings))
+    spotter = open_spotter(recognizer := open_recognizer(settings))
     ctypes.CDLL(None).srand(1)  # Kaldi dithers the sound
     audio = in_room(silence(1), spoken("Hello computer.", "kristin"), silence(0.3))
-    phrase = finish(moonshine.transcribe(audio, "", ())).text
+    phrase = finish(recognizer.transcribe(audio, "", ())).text
     Settings(recognition=recognition, listening={"wake_phrase": phrase})
     assert chance(spotter, audio[:RATE], phrase) == 0
     detection = finish(spotter.spot(audio[RATE // 2 :], phrase, len(audio) - RATE))
