@@ -169,6 +169,8 @@ def _is_aside(step: StepContext, understood: Understanding) -> bool:
         return True
     if parse.has(*ASKING, Act.PERSON) and not understood.has_values:
         return not (slot and slot.type == "text" and wishes(parse))
+    if question and question.kind == "confirm" and parse.has(Act.YES) and not parse.has(*ASKING):
+        return False  # "yes, outside" adds to what was read back, and asks nothing about parking
     if ALTERING.found_in(parse.text) or (slot and slot.type == "text") or step.noted:
         return False  # it is this form that they want to change, and not one made earlier
     foreign = foreign_words(understood.rest, step.form)

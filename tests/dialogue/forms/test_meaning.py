@@ -124,6 +124,7 @@ def test_a_booking_that_exists_is_not_made_again(reception, text):
         ("a latte with caramel syrup", "caramel syrup"),
         ("an extra large latte", "extra large"),
         ("a latte with no foam", "no foam"),
+        ("a latte in my own mug", "my own mug"),
     ],
 )
 def test_what_fits_no_slot_is_named_before_the_read_back(cafe, text, left):
@@ -135,6 +136,12 @@ def test_what_fits_no_slot_is_named_before_the_read_back(cafe, text, left):
 )
 def test_the_second_half_of_an_order_does_not_vanish_for_sounding_like_a_report(cafe, more):
     assert "I can't take" in cafe.say(f"a large latte and {more}")
+
+
+@pytest.mark.parametrize("more", ["outside", "by the window", "on the terrace"])
+def test_a_wish_added_to_a_yes_is_not_answered_as_a_question(reception, whole, more):
+    assert "I can't take" in reception.say(whole, f"yes, {more}")
+    assert not reception.committed
 
 
 @pytest.mark.parametrize("said", ["I'm next in line.", "I'm a different customer."])

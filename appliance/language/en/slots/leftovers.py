@@ -9,7 +9,10 @@ from appliance.settings.forms import Form
 
 # Stems of words with which any form is asked for: "is it available", "too late".
 _OF_ANY_FORM = frozenset({"avai", "free", "poss", "work", "room", "spac", "suit", "late", "earl"})
-_SMALL_BUT_TELLING = r"\b(?:(?<=# )to go|for here|eat in)\b(?=\W*$|,| please| and)"
+_SMALL_BUT_TELLING = (
+    r"\b(?:(?<=# )to go|for here|eat in|(?:my|our) own (?:mug|cup|glass)|in a (?:mug|glass))\b"
+    r"(?=\W*$|,| please| and)"
+)
 # It puts the wish off, or makes it depend on something.
 DEFERRING = (
     r"\b(?:when|if|once|after|before|until|unless|as soon as) (?:i|we|it|he|she|they) [\w' ]+"
