@@ -43,9 +43,12 @@ class Transcribe(NamedTuple):
     draft: str
     expected: tuple[str, ...]
     embed: bool = False  # the speaker's voice, too
+    may_react: bool = False
 
     def steps(self, engines: Recognition) -> Steps[Hypothesis]:
-        hypothesis = yield from engines.scorer.score(self.audio, self.draft, self.expected)
+        hypothesis = yield from engines.scorer.score(
+            self.audio, self.draft, self.expected, self.may_react
+        )
         if not (self.embed and hypothesis.text):
             return hypothesis
         yield

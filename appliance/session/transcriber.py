@@ -190,9 +190,11 @@ class Transcriber:
         embedded = (
             segment.embedding is not None and segment.transcribed_to - segment.onset >= _EMBEDDED
         )
-        embed = not embedded and (self._is_whole(segment, end) or end - segment.onset >= _EMBEDDED)
+        whole = self._is_whole(segment, end)
+        embed = not embedded and (whole or end - segment.onset >= _EMBEDDED)
         audio = self.history.sound(segment.start, end)
-        job = Transcribe(audio, segment.hypothesis.text, self._expected(), embed)
+        may_react = whole and utterance.over is not Over.SILENCE
+        job = Transcribe(audio, segment.hypothesis.text, self._expected(), embed, may_react)
         done = partial(self._receive, utterance, segment, end)
         self._dispatch.start(Engine.RECOGNIZER, job, done)
 

@@ -64,6 +64,7 @@ def _sound(evidence: SoundEvidence) -> list[float]:
         min(evidence.seconds, 1.2),
         math.log1p(min(len(text.split()), 8)),
         EMPTY.make_up(text),
+        *(hypothesis.reaction, math.sqrt(hypothesis.reaction)),
         *scores,
         *(math.log((score + 0.002) / (1.002 - score)) / 3 for score in scores),
     ]

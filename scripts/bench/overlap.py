@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Recorded people and noises over a long reply, in the simulator, timed at the loudspeaker."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import cycle
+from pathlib import Path
 
 import numpy as np
 
@@ -38,20 +40,7 @@ RECORDED = ("backchannel", "noise", "echo", "bystander", "sentence", "soft", "st
 # No recordings hold these. The lines are model-written, without sight of those for training, and
 # the overlap model has never heard the voice.
 NEW_VOICE = "hf:rhasspy/piper-voices/en/en_GB/cori/high/en_GB-cori-high.onnx"
-LINES = {
-    "reaction": """That sounds lovely.|Oh, nice.|Makes sense.|Good to know.|Fair enough.
-        How handy.|That's brilliant.|Sounds good.|Oh, perfect.|Interesting.|Go on.|I'm with you.
-        That's a relief.|Very civilised.|Love that.|Not bad at all.|Well, I never.|Wow.
-        Fantastic.|That'll do nicely.|Glad to hear it.|Sounds cosy.|Even better.|Works for me.
-        I like that.|No problem.|That's helpful, thanks.|Fancy that.|Can't wait.|Ooh, yum.""",
-    "objection": """How much is that?|Which cabin?|Say that again?|That's not right.
-        Slow down, please.|What about cats?|Is breakfast included?|I meant tomorrow.
-        Wrong train.|That's too expensive.|Go back a bit.|You've lost me.|What time's supper?
-        Which tram?|I can't hear you.|Skip the dogs.|Do bikes cost extra?|Not what I asked.
-        Are you sure?|What's a couchette?|But I'm vegetarian.|I'm allergic to dogs.
-        Anything cheaper?|Hang on, where?|I don't understand.|We're not sharing.
-        Just the times, please.|Is there a shower?|You misheard me.|Let me ask something.""",
-}
+LINES = json.loads(Path(__file__).with_name("remarks.json").read_text())
 ROUNDS_PER_ROOM = 10
 LONG_GAP = 70  # blocks: longer than any gap of the reply's own
 
@@ -65,7 +54,7 @@ def hums(seed: int) -> Iterator[Clip]:
 
 def said(kind: str) -> Iterator[Clip]:
     ensure([NEW_VOICE])
-    for line in cycle(re.split(r"\||\n +", LINES[kind])):
+    for line in cycle(LINES[kind]):
         sound = spoken(line, NEW_VOICE)
         yield Clip(kind, line, sound, 0, len(sound) / RATE, {})
 

@@ -57,7 +57,7 @@ class Scripts:
     def process(self, mic, played):
         return CapturedBlock(np.full(BLOCK, self.sound, np.float32), self.sound > 0, -30.0)
 
-    def score(self, audio, draft, expected):
+    def score(self, audio, draft, expected, may_react):
         yield
         present = [int(sound) for sound in np.unique(audio[::BLOCK]) if sound]
         return Hypothesis(SOUNDS[min(present, default=4)])

@@ -18,6 +18,7 @@ class Hypothesis:
     backchannel: float = 0.0  # probability that it is nothing but backchannels
     nearness: float = 0.0  # its estimated direct-to-reverberant ratio, in dB
     confidence: float = 1.0  # in `text`
+    reaction: float = 0.0  # how nearly a stock reaction fits the sound as well as `text`, 0 to 1
     embedding: Floats | None = field(default=None, compare=False, repr=False)  # of the speaker
 
 
@@ -27,5 +28,7 @@ BLANK_SOUND = Hypothesis("", speech=0.0, confidence=0.0)
 class OverlapScorer(Protocol):
     """Scores a sound. It calls the recogniser itself, so that the two can share their work."""
 
-    def score(self, audio: Samples, draft: str = "", expected: Phrases = ()) -> Steps[Hypothesis]:
-        """The arguments are those of `Recognizer.transcribe`."""
+    def score(
+        self, audio: Samples, draft: str = "", expected: Phrases = (), may_react: bool = False
+    ) -> Steps[Hypothesis]:
+        """As `Recognizer.transcribe`. `may_react` says that it is a whole sound, over a reply."""

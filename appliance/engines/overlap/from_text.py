@@ -9,6 +9,7 @@ from appliance.engines.overlap.classifiers import nearness
 from appliance.engines.stt import Phrases, Recognizer, Transcription, ends_quietly, is_blank
 from appliance.engines.stt.vosk import VoskRecognizer, VoskStream
 from appliance.language.en import wordlists
+from appliance.language.en.reactions import is_stock_reaction
 from appliance.settings.interruption import InterruptionSettings
 
 _NOT_YET = 0.45  # the chance of speech in a sound that goes on and has given no word so far
@@ -20,7 +21,8 @@ def text_hypothesis(
 ) -> Hypothesis:
     words = 0.5 + heard.confidence / 2 if heard.text else 0.0 if ended else _NOT_YET
     speech = max(words, stop, backchannel)
-    return Hypothesis(heard.text, speech, stop, backchannel, near, heard.confidence)
+    reaction = float(ended and is_stock_reaction(heard.text))
+    return Hypothesis(heard.text, speech, stop, backchannel, near, heard.confidence, reaction)
 
 
 class TextScorer:
@@ -30,7 +32,9 @@ class TextScorer:
         self._recognizer = recognizer
         self._lists = wordlists.stop_words(settings), wordlists.backchannels(settings)
 
-    def score(self, audio: Samples, draft: str = "", expected: Phrases = ()) -> Steps[Hypothesis]:
+    def score(
+        self, audio: Samples, draft: str = "", expected: Phrases = (), may_react: bool = False
+    ) -> Steps[Hypothesis]:
         if is_blank(audio):
             return BLANK_SOUND
         heard = yield from self._recognizer.transcribe(audio, draft, expected)

@@ -15,11 +15,13 @@ from appliance.engines.stt.moonshine.model import END, STATE_SAMPLES
 from appliance.engines.stt.moonshine.recognizer import Decoded, MoonshineRecognizer, halves_if_long
 from appliance.engines.stt.moonshine.search import ListSearch, ListTokens
 from appliance.language.en import wordlists
+from appliance.language.en.reactions import is_stock_reaction, reactions_like
 from appliance.settings.interruption import InterruptionSettings
 
 SHORT_SECONDS, SHORT_WORDS = 2.5, 3  # beyond either, the word lists are not searched
 LISTED_SURELY = 0.7  # then the listed phrase replaces the best guess ("stop" for "stuff")
 _CLEARLY_READ, _PLAUSIBLE = 0.9, -3.0  # a probability, and a log-probability
+_REACTION_WORDS, _REACTIONS_TRIED, _REACTION_NATS = 5, 4, 5.0
 
 
 class Listed(NamedTuple):
@@ -37,6 +39,7 @@ class Findings(NamedTuple):
     confidence: float
     stop: Listed
     backchannel: Listed
+    reaction: float
     speech_inputs: Floats
     list_inputs: Floats
 
@@ -64,13 +67,15 @@ class MoonshineScorer:
         )
         self._last_audio, self._last = silence(0), Hypothesis("")
 
-    def score(self, audio: Samples, draft: str = "", expected: Phrases = ()) -> Steps[Hypothesis]:
+    def score(
+        self, audio: Samples, draft: str = "", expected: Phrases = (), may_react: bool = False
+    ) -> Steps[Hypothesis]:
         if is_blank(audio):
             return BLANK_SOUND
         if halves := halves_if_long(audio):
             first = yield from self.score(halves[0], "", expected)
             return _joined(first, (yield from self.score(halves[1], "", expected)))
-        found = yield from self.examine(audio, draft, expected)
+        found = yield from self.examine(audio, draft, expected, may_react)
         yield
         hypothesis = weigh(found, nearness(audio), classifier, self._by_default_lists(found))
         if _only_fades(self._last_audio, audio):
@@ -78,7 +83,9 @@ class MoonshineScorer:
         self._last_audio, self._last = audio.copy(), hypothesis
         return hypothesis
 
-    def examine(self, audio: Samples, draft: str, expected: Phrases) -> Steps[Findings]:
+    def examine(
+        self, audio: Samples, draft: str, expected: Phrases, may_react: bool
+    ) -> Steps[Findings]:
         lists = [ListSearch(tokens) for tokens in self._tokens]
         short = len(audio) / RATE <= SHORT_SECONDS and len(draft.split()) <= SHORT_WORDS
         decoded = yield from self._recognizer.decode(audio, draft, expected, lists if short else ())
@@ -91,8 +98,22 @@ class MoonshineScorer:
         fall = float(np.log(power.max() / power[-2:].mean()))
         speech_inputs = _speech_inputs(decoded, max(stop.score, backchannel.score), loud_seconds)
         list_inputs = _list_inputs(decoded, (stop, backchannel), loud_seconds, fall)
+        unlisted = may_react and not (stop.holds or backchannel.holds)
+        reaction = (yield from self._reaction(decoded)) if unlisted else 0.0
         heard = decoded.text, decoded.confidence
-        return Findings(*heard, stop, backchannel, speech_inputs, list_inputs)
+        return Findings(*heard, stop, backchannel, reaction, speech_inputs, list_inputs)
+
+    def _reaction(self, decoded: Decoded) -> Steps[float]:
+        """Has the decoder score the stock reactions that sound most like its own text."""
+        if is_stock_reaction(decoded.text):
+            return 1.0
+        short = len(decoded.text.split()) <= _REACTION_WORDS
+        if not (short and (texts := reactions_like(decoded.text, _REACTIONS_TRIED))):
+            return 0.0
+        yield
+        tokens = self._recognizer.model.vocabulary.tokens
+        best = max(decoded.decoding.score([[*tokens(text), END] for text in texts]))
+        return math.exp(min(best - decoded.score, 0) / _REACTION_NATS)
 
     def _by_default_lists(self, found: Findings) -> bool:
         """Nothing has been struck off, and the phrase that fits best is a default one."""
@@ -122,7 +143,7 @@ def weigh(found: Findings, near: float, networks: Networks, by_default_lists: bo
         # The decoder is seldom sure of a lone word, even when it is right.
         if share > _CLEARLY_READ and (listed.holds or listed.score > _PLAUSIBLE):
             confidence = max(confidence, share / 2)
-    return Hypothesis(text, speech, stop, backchannel, near, confidence)
+    return Hypothesis(text, speech, stop, backchannel, near, confidence, found.reaction)
 
 
 def _only_fades(earlier: Samples, audio: Samples) -> bool:
@@ -171,7 +192,8 @@ def _summarise(states: Floats, audio: Samples) -> Floats:
 
 
 def _speech_inputs(decoded: Decoded, listed: float, loud_seconds: float) -> Floats:
-    text, _, steps, looped, first, states, audio = decoded
+    text, _, steps, looped, decoding, audio = decoded
+    first, states = decoding.first, decoding.states
     decoder = [
         max(steps.mean(), -4),
         max(steps.min(), -6) / 2,

@@ -41,7 +41,7 @@ def clips(
         far = rng.random() < 0.35
         path = with_direct(paths.far if far else paths.near, rng.normal(0, 2))
         audio = _heard(sound.audio, path, rng.normal(-10 * far, 4), noises, rng)
-        found = finish(scorer.examine(audio, "", ())) if number < len(_TRANSCRIBED) else None
+        found = finish(scorer.examine(audio, "", (), False)) if number < len(_TRANSCRIBED) else None
         frames = reverberation_features(audio).astype(np.float16)
         yield Clip(replace(sound, audio=silence(0)), direct_db(path), frames, found)
 

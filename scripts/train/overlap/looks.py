@@ -40,8 +40,10 @@ def looks(sitting: Sitting, scorer: MoonshineScorer, rng: Random) -> Iterator[Lo
         for segment, end in _segments(take, rng):
             segment.measure(history, end)
             audio = history.sound(segment.start, end)
-            found = finish(scorer.examine(audio, draft if end - segment.onset > 32 else "", ()))
-            evidence = own_evidence(segment, history, end - segment.last_voice >= _SILENT)
+            ended = end - segment.last_voice >= _SILENT
+            draft = draft if end - segment.onset > 32 else ""
+            found = finish(scorer.examine(audio, draft, (), ended and take.over_reply))
+            evidence = own_evidence(segment, history, ended)
             evidence = replace(evidence, over_reply=take.over_reply, room=sitting.room)
             frames, draft = reverberation_features(audio).astype(np.float16), found.text
             yield Look(replace(take, blocks=[]), _kind(take, segment), evidence, found, frames)

@@ -10,6 +10,7 @@ from appliance.audio.echo.room_meter import RoomResponse
 from appliance.engines.overlap import Hypothesis
 from appliance.engines.overlap.from_text import text_hypothesis
 from appliance.engines.stt import Transcription
+from appliance.language.en.reactions import is_stock_reaction
 from appliance.language.en.wordlists import plain
 from appliance.turns.evidence import SoundEvidence
 from appliance.turns.levels import REMEMBERED, Closeness, UserLevels
@@ -87,7 +88,12 @@ def _reworded(example: Example, rng: Random) -> Example:
     kind = rng.choice(["word", "reaction"])
     stop, backchannel = 0.4 * rng.random(2) ** 4
     scores = {"stop": stop, "backchannel": backchannel, "confidence": rng.uniform(0.6, 1)}
-    hypothesis = replace(evidence.hypothesis, text=str(rng.choice(lines(kind))), **scores)
+    text = str(rng.choice(lines(kind)))
+    # Most reactions that people think of are not among the stock ones.
+    scores["reaction"] = (
+        1.0 if is_stock_reaction(text) and rng.random() < 0.4 else rng.random() ** 8
+    )
+    hypothesis = replace(evidence.hypothesis, text=text, **scores)
     return Example(look, replace(evidence, hypothesis=hypothesis), _VERDICTS[kind])
 
 

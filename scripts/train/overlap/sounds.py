@@ -33,7 +33,9 @@ LINES = {
         Yeah, I know.|Ah, that explains it.|Very impressive.|Oh, my goodness.|Okay, good.
         That's kind of you.|What a good idea.|Oh, that's easy.|That's wonderful.|Good point.
         Ah, right.|That sounds fun.|Oh, I like it.|Well, well.|That's very clear.|Glad to hear it.
-        Oh, perfect.""",
+        Oh, perfect.|Oh, nice.|Makes sense.|Nice.|Works for me.|Can't wait.|Sounds cosy.|Love it.
+        That's helpful, thanks.|Even better.|I'm with you.|That'll do nicely.|How civilised.
+        Sounds comfy.|Ooh, tasty.|Just the thing.|Right up my street.|Nice and simple.""",
     "word": """Thursday.|Sunday.|Go on.|What?|Cancel.|Large.|Hello.|Louder.|Twelve.|Why?|Sorry?
         Okay, but when?|No, Monday.|Say that again.|Not that.|How much?|Where?|That's too late.
         I disagree.|Which day?|Pardon?|Slower.|Tomorrow.|The second.|Not true.|Since when?|Evening.
@@ -42,7 +44,10 @@ LINES = {
         Goodbye.|Start again.|That's too much.|I don't agree.|Help me.|Morning.|It isn't.
         That's not right.|That's too far.|Which door?|What do you mean?|Not really.
         That's a mistake.|It's too small.|I don't think so.|For how many?|Afternoon.
-        That's the wrong one.|What for?""",
+        That's the wrong one.|What for?|That's not good.|That's not fair.|That makes no sense.
+        I don't like that.|Sounds wrong.|How come?|That's expensive.|Not helpful.|I don't get it.
+        That won't work.|Nice, but when?|Too fast.|That's wrong.|Which one?|Is that all?
+        I'm allergic.|Good for what?|Skip that.""",
     "sentence": """Where can I leave my bags?|Actually, make it half past seven.
         Did you see the match last night?|Oh seven seven, four one two, nine.
         Yes, but how much is it?|That's good, and what about dogs?|Okay, can I pay by card?

@@ -33,8 +33,7 @@ class Decoded(NamedTuple):
     score: float  # log-probability of the text, with the bonus for expected phrases
     steps: Floats  # log-probability of each token that spells something
     looped: bool
-    first: Floats  # log-probabilities of the first token
-    states: Floats  # the encoder's
+    decoding: Decoding  # holds the encoder's states, and can score other texts
     audio: Samples  # as the encoder got it
 
     @property
@@ -82,7 +81,7 @@ class MoonshineRecognizer:
         steps = [step for at, step in zip(kept, best.steps, strict=False) if pieces[at].strip()]
         text, odds = text if steps else "", np.array(steps or [LIST_FLOOR], np.float32)
         looped = best.tokens[-1] != END
-        return Decoded(text, best.score, odds, looped, decoding.first, states, audio)
+        return Decoded(text, best.score, odds, looped, decoding, audio)
 
     def _repair(
         self, tokens: tuple[int, ...], words: TextSearch, decoding: Decoding, bias: Bias

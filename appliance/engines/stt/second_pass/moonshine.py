@@ -56,7 +56,10 @@ class MoonshineTurn:
 
     def __init__(self, model: Moonshine, decoded: Decoded) -> None:
         self.text = decoded.text
-        self._vocabulary, self._decoding = model.vocabulary, Decoding(model, decoded.states)
+        self._vocabulary, self._decoding = (
+            model.vocabulary,
+            Decoding(model, decoded.decoding.states),
+        )
         self._decoding.feed([[START]])
 
     def score(self, texts: Sequence[str]) -> Steps[np.ndarray]:
