@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from appliance.audio.numerics import Spectra
 from appliance.core.sound import BLOCK, RATE, Samples
 
-Spectra = NDArray[np.complex64]
 Powers = NDArray[np.float32]
 
 CENTRES_HZ = (150, 300, 450, 650, 900, 1200, 1550, 2000, 2500, 3100, 3900, 4900, 6000, 7300)
@@ -21,19 +21,22 @@ TO_BANDS = np.ascontiguousarray(TO_BINS.T / BLOCK)
 
 
 def power(spectra: Spectra) -> Powers:
-    return np.square(np.abs(spectra))
+    magnitudes = np.abs(spectra)
+    return magnitudes * magnitudes
 
 
 class Framer:
     def __init__(self, signals: int):
         self._frames = np.zeros((signals, 2 * BLOCK), np.float32)
-        self._earlier, self._later = self._frames[:, :BLOCK], self._frames[:, BLOCK:]
+        self._halves = [(frame[:BLOCK], frame[BLOCK:]) for frame in self._frames]
+        self._windows = np.tile(WINDOW, (signals, 1))  # broadcasting would take twice as long
 
     def step(self, blocks: Samples | Sequence[Samples]) -> Samples:
         """The last two blocks of each signal under a window, a row each."""
-        self._earlier[:] = self._later
-        self._later[:] = blocks
-        return self._frames * WINDOW
+        for signal, (earlier, later) in enumerate(self._halves):
+            earlier[...] = later
+            later[...] = blocks[signal]
+        return self._frames * self._windows
 
 
 class Joiner:

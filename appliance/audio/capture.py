@@ -6,19 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.audio.bands import BANDS, TO_BINS, Joiner, Powers, Spectra
+from appliance.audio.bands import BANDS, TO_BINS, Joiner, Powers
 from appliance.audio.beam.beamformer import Beamformer
 from appliance.audio.echo.canceller import EchoCanceller
 from appliance.audio.echo.reference import Alignment
 from appliance.audio.gain import Gain
 from appliance.audio.messages import CapturedBlock
+from appliance.audio.numerics import HALF, ONE, Spectra, constant, energy, irfft
 from appliance.audio.vad.detector import VoiceDetector
 from appliance.audio.vad.features import AnalysedFrame, FeatureExtractor, FrameFeatures
 from appliance.core.sound import BLOCK, Samples, amplitude, decibels
 from appliance.hardware import Position
 
 _EVERYTHING = np.ones(BANDS, np.float32)
-_DEEPEST = amplitude(-30)
+_DEEPEST = constant(amplitude(-30))
+_NEARLY_ALL = 1 - 1e-5  # kept of every band, at which suppressing would change nothing
 _LEAST_MARGIN, _MOST_MARGIN = 4.0, 100.0  # times the expected echo
 _NOISE_MARGIN = 4.0
 
@@ -58,7 +60,7 @@ class Capture:
             beam = self._beam.step(self._canceller.cancel_all(mic.T), analysed.features, speaking)
             bearing = self._beam.bearing if speaking else math.nan
         clean = self._joiner.step(self._suppressed(analysed, beam))
-        power = float(clean.dot(clean)) / BLOCK
+        power = energy(clean) / BLOCK
         return CapturedBlock(
             self._gain.apply(clean, power, speaking), speaking, decibels(power), bearing
         )
@@ -67,14 +69,16 @@ class Capture:
         """While nothing plays, nothing is taken out: the recogniser prefers the noise."""
         if not analysed.echoing:
             self._kept = _EVERYTHING
-            return analysed.frame if beam is None else np.asarray(np.fft.irfft(beam), np.float32)
+            return analysed.frame if beam is None else irfft(beam)
         features = analysed.features
         if features is None or (features.lost and not self._detector.speaking):
             self._kept = _EVERYTHING * _DEEPEST
             return analysed.frame * _DEEPEST
-        self._kept = np.maximum(self._voice_share(features), 0.5 * self._kept)
+        self._kept = np.maximum(self._voice_share(features), HALF * self._kept)
+        if min(self._kept.tolist()) > _NEARLY_ALL:
+            return analysed.frame if beam is None else irfft(beam)
         spectrum = features.spectrum if beam is None else beam
-        return np.asarray(np.fft.irfft(spectrum * self._kept.dot(TO_BINS)), np.float32)
+        return irfft(spectrum * self._kept.dot(TO_BINS))
 
     def _voice_share(self, features: FrameFeatures) -> Powers:
         """Residual echo and noise go only while a voice is unlikely: losing them costs words."""
@@ -83,5 +87,5 @@ class Capture:
             missed = float(features.snr.dot(features.echo_share)) > self._margin * BANDS / 4
             grown = self._margin * (1.1 if missed else 0.995)
             self._margin = min(max(grown, _LEAST_MARGIN), _MOST_MARGIN)
-        unwanted = doubt * (features.echo_share * self._margin + _NOISE_MARGIN)
-        return np.maximum(1 - unwanted / features.snr, _DEEPEST)
+        unwanted = features.echo_share * (doubt * self._margin) + doubt * _NOISE_MARGIN
+        return np.maximum(ONE - unwanted / features.snr, _DEEPEST)

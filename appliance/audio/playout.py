@@ -7,6 +7,7 @@ import numpy as np
 
 from appliance.audio.chime import listening_sound
 from appliance.audio.messages import AudioChunk, Flush
+from appliance.audio.numerics import SILENCE
 from appliance.core.sound import BLOCK, Samples
 
 # A raised cosine over half a block, then level: too slow to click, too quick to notice.
@@ -58,22 +59,21 @@ class Playout:
         elif self.sounding or (gain > 0 and len(self._pending)):
             out = self._shaped(gain)
         else:
-            out = np.zeros(BLOCK, np.float32)
+            out = SILENCE
         self._in_device.append(self.sent)
         return (out + self._chime.popleft()).clip(-1, 1) if self._chime else out
 
     def _shaped(self, gain: float) -> Samples:
         if len(self._pending) <= BLOCK:
             gain = 0.0  # the ring has run dry, perhaps in mid-wave
-        out = np.zeros(BLOCK, np.float32)
         sound, self._pending = self._pending[:BLOCK], self._pending[BLOCK:]
-        out[: len(sound)] = sound
-        if 0 < len(sound) < BLOCK:
-            out[len(sound) :] = sound[-1]
         self.sent += len(sound)
-        out *= gain if gain == self._gain else self._gain + (gain - self._gain) * _RAMP
-        self._gain = gain
-        return out
+        if len(sound) < BLOCK:
+            sound = np.pad(sound, (0, BLOCK - len(sound)), "edge") if len(sound) else SILENCE
+        before, self._gain = self._gain, gain
+        if gain != before:
+            return sound * (before + (gain - before) * _RAMP)
+        return sound if gain == 1 else sound * gain
 
     def _fill(self) -> None:
         while len(self._pending) <= 2 * BLOCK:
@@ -84,4 +84,4 @@ class Playout:
                 self._early = chunk
                 return
             if chunk.playback_id == self.playback_id:
-                self._pending = np.concatenate((self._pending, chunk.audio))
+                self._pending = np.concatenate((self._pending, chunk.audio), dtype=np.float32)

@@ -12,8 +12,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from appliance.audio.bands import HERTZ, TO_BINS, WINDOW, Framer, Powers, Spectra
+from appliance.audio.bands import HERTZ, TO_BINS, WINDOW, Framer, Powers
 from appliance.audio.beam.doa import LOCATED, DoaGrid, TalkerTracker
+from appliance.audio.numerics import Spectra, rfft
 from appliance.audio.vad.features import ORDINARY_SNR, FrameFeatures
 from appliance.core.sound import Samples
 from appliance.hardware import Position
@@ -61,7 +62,9 @@ class Beamformer:
     def aim(self, bearing: float) -> None:
         self._talker.expect(bearing)
 
-    def step(self, mics: Samples, features: FrameFeatures | None, speaking: bool) -> Spectra | None:
+    def step(
+        self, mics: Samples | Sequence[Samples], features: FrameFeatures | None, speaking: bool
+    ) -> Spectra | None:
         """The spectrum of the beam, or None while that is the first microphone's.
 
         `mics` has a row for each microphone, without the echo.
@@ -73,7 +76,7 @@ class Beamformer:
             self._talker.rest()
         if not (self._share or (learns and features)):
             return None
-        spectra = np.asarray(np.fft.rfft(frames), np.complex64)
+        spectra = rfft(frames)
         spectra -= spectra[:, :1] * _OFFSET
         if learns:
             self._learn(spectra, features, speaking)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from appliance.audio.bands import HERTZ, Powers, Spectra
+from appliance.audio.bands import HERTZ, Powers
+from appliance.audio.numerics import Spectra
 from appliance.hardware import Position
 
 SOUND_MM_A_SECOND = 343_000

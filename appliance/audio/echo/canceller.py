@@ -6,6 +6,7 @@ import numpy as np
 
 from appliance.audio.echo.reference import LONGEST_DELAY, Alignment, Reference
 from appliance.audio.echo.speex import BassCut, EchoFilter, Suppressor
+from appliance.audio.numerics import SILENCE, energy
 from appliance.core.sound import BLOCK, Samples, amplitude
 
 FILTER_BLOCKS = 22
@@ -15,7 +16,6 @@ _RINGING = LONGEST_DELAY // BLOCK + FILTER_BLOCKS
 _REFILL = 12  # blocks after a hold in which the filter still has stale sound in it
 _BOOST = 4.0  # Speex works in 16 bits with fixed floors, and loses a weak microphone's words
 _WEAK = BLOCK * amplitude(-58) ** 2  # a block's energy, when the echo is first found
-_SILENCE = np.zeros(BLOCK, np.float32)
 
 
 class Cancelled(NamedTuple):
@@ -39,7 +39,7 @@ class EchoCanceller:
         self._bass_cut = BassCut()
         self._others = EchoFilter(_OTHERS_BLOCKS, others) if others else None
         self._suppressor = Suppressor(self._filter)
-        self._given, self._error, self._filtered = _SILENCE, _SILENCE, False
+        self._given, self._error, self._filtered = SILENCE, SILENCE, False
         self._mic_gain, self._reference_gain, self._energy = _BOOST, 1.0, 0.0
         self._delay = 0.0
         self._hold = self._silent_blocks = 0
@@ -71,51 +71,53 @@ class EchoCanceller:
     def cancel(self, mic: Samples, played: Samples) -> Cancelled:
         reference = self._reference.step(played)
         plain = self._bass_cut.step(mic)
-        self._keep_headroom(mic)
-        self._silent_blocks = 0 if np.count_nonzero(reference) else self._silent_blocks + 1
+        heard = energy(mic)
+        self._keep_headroom(mic, heard)
+        self._silent_blocks = 0 if energy(reference) else self._silent_blocks + 1
         if self.lost and not self._silent_blocks:
             self._hold -= 1
         if 0 < self._silent_blocks - _RINGING <= 4:
             # Or a voice would freeze in Speex's state, and come out as a thump in the next reply.
-            self._filter.cancel(_SILENCE, _SILENCE)
+            self._filter.cancel(SILENCE, SILENCE)
             if self._others:
-                self._others.cancel(_SILENCE, _SILENCE)
+                self._others.cancel(SILENCE, SILENCE)
         # A muted microphone would teach the filter that there is no echo.
-        if self._hold > _REFILL or self.resting or not self.path or not np.count_nonzero(mic):
-            self._error, self._filtered = plain * self._mic_gain, False
-            return Cancelled(plain, _SILENCE, reference)
+        if self._hold > _REFILL or self.resting or not self.path or not heard:
+            self._error, self._filtered = plain, False
+            return Cancelled(plain, SILENCE, reference)
         self._given = reference if self._reference_gain == 1 else reference * self._reference_gain
-        self._error = self._filter.cancel(mic, self._given, self._mic_gain)
+        self._error = self._unboosted(self._filter.cancel(mic, self._given, self._mic_gain))
         self._filtered = True
-        estimate = plain - self._unboosted(self._error)
+        estimate = plain - self._error
         self._watch(plain, estimate)
         return Cancelled(plain, estimate, reference)
 
-    def cancel_all(self, mics: Samples) -> Samples:
+    def cancel_all(self, mics: Samples) -> Samples | list[Samples]:
         """After `cancel`, the same block at every microphone, a row each, without the echo."""
         if not (self._filtered and self._others):
             return mics
         others = self._others.cancel(mics[1:], self._given, self._mic_gain)
-        return self._unboosted(np.concatenate([self._error[None], others]))
+        return [self._error, *self._unboosted(others)]
 
     def suppressed(self) -> Samples:
         """The block before the last, without residual echo and noise, at some cost to a voice."""
-        return self._unboosted(self._suppressor.suppress(self._error, self._filtered))
+        if self._filtered:
+            return self._unboosted(self._suppressor.after_filter())
+        return self._unboosted(self._suppressor.alone(self._error, self._mic_gain))
 
     def _unboosted(self, sound: Samples) -> Samples:
         return sound if self._mic_gain == 1 else sound / self._mic_gain
 
-    def _keep_headroom(self, mic: Samples) -> None:
+    def _keep_headroom(self, mic: Samples, heard: float) -> None:
         """Give up the boost before it clips. The reference drops too, so the filter still fits."""
-        energy = float(mic.dot(mic))
-        self._energy += 0.1 * (energy - self._energy)
-        if self._mic_gain > 1 and energy * _BOOST**2 > 0.8 and np.abs(mic).max() * _BOOST > 0.9:
+        self._energy += 0.1 * (heard - self._energy)
+        if self._mic_gain > 1 and heard * _BOOST**2 > 0.8 and np.abs(mic).max() * _BOOST > 0.9:
             self._mic_gain, self._reference_gain = 1.0, 1 / _BOOST
 
     def _watch(self, mic: Samples, estimate: Samples) -> None:
         """Hold a filter that was good and whose estimate is suddenly not in the microphone."""
-        self._mic_power = heard = 0.6 * self._mic_power + float(mic.dot(mic))
-        self._estimate_power = expected = 0.6 * self._estimate_power + float(estimate.dot(estimate))
+        self._mic_power = heard = 0.6 * self._mic_power + energy(mic)
+        self._estimate_power = expected = 0.6 * self._estimate_power + energy(estimate)
         self._overlap = overlap = 0.6 * self._overlap + float(mic.dot(estimate))
         self._loudest = max(expected, 0.99 * self._loudest)
         error = heard - 2 * overlap + expected

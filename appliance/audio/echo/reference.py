@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from appliance.audio.numerics import energy
 from appliance.core.sound import BLOCK, RATE, Samples
 
 LONGEST_DELAY = RATE * 55 // 100
@@ -58,7 +59,7 @@ class Reference:
 
     def step(self, played: Samples) -> Samples:
         self._delay += self._drift
-        self._sounding = _LINE if np.count_nonzero(played) else self._sounding - BLOCK
+        self._sounding = _LINE if energy(played) else self._sounding - BLOCK
         if self._sounding < -BLOCK:
             return played
         if self._start + BLOCK > _LINE:

@@ -4,15 +4,18 @@ import numpy as np
 
 from appliance.audio.bands import BANDS, Powers
 from appliance.audio.echo.reference import LONGEST_DELAY
+from appliance.audio.numerics import constant, total
 from appliance.core.sound import BLOCK
 
 _NOISE_SPANS, _SPAN_BLOCKS = 6, 25
-_MINIMUM_TO_MEAN = 2.0
 _VOICE_HOLD_BLOCKS, _AGEING_UNDER_VOICE = 50, 1 / 8
-_REVERBERATION = 0.8  # of a block's power is left in the next: a room that rings for 0.6 s
+_SMOOTHING, _MINIMUM_TO_MEAN = constant(0.2), constant(2)
+_ERROR_RELEASE = constant(0.3)
+_DAMPING = constant(0.2)  # of a block's power is gone by the next: a room that rings for 0.6 s
 _EVERY_CAUSE = np.ones(4, np.float32)
 _LOUD_ENOUGH = 0.05  # power played, about -35 dBFS, for a block to show the echo well
 _FIRST_RATE, _LAST_RATE = 0.8, 0.08
+_STEP_BIAS, _LEAST_STEP, _MOST_STEP = constant(0.4), constant(-3), constant(2)
 
 
 class NoiseFloor:
@@ -28,7 +31,8 @@ class NoiseFloor:
         self._blocks, self._span, self._age, self._voice_hold = 0, 0, 0.0, 0
 
     def step(self, heard: Powers, voice: float) -> Powers:
-        self._smooth += max(0.2, 1 / (self._blocks + 1)) * (heard - self._smooth)
+        rate = _SMOOTHING if self._blocks >= 5 else 1 / (self._blocks + 1)
+        self._smooth += rate * (heard - self._smooth)
         self._voice_hold = _VOICE_HOLD_BLOCKS if voice > 0.5 else max(0, self._voice_hold - 1)
         self._age += _AGEING_UNDER_VOICE if self._voice_hold else 1
         if expired := self._age >= _SPAN_BLOCKS:
@@ -54,6 +58,7 @@ class ResidualEcho:
     def __init__(self) -> None:
         self._played = np.zeros((LONGEST_DELAY // BLOCK, BANDS), np.float32)
         self._causes = np.zeros((4, BANDS), np.float32)
+        self._error, self._reverberation, self._rattle, self._distortion = self._causes
         self._parts = self._causes
         self._blocks = 0
         self._lately = 0.0
@@ -74,18 +79,18 @@ class ResidualEcho:
 
     def predict(self, played: Powers, aligned: bool) -> Powers:
         self._blocks += 1
-        causes = self._causes
         if not aligned:  # the echo may be of anything played within the longest delay
             self._played[self._blocks % len(self._played)] = played
             played = self._played.max(axis=0)
-        total = sum(played.tolist())
-        self._lately = max(total, 0.85 * self._lately)
-        np.maximum(played, 0.3 * causes[0], out=causes[0])
-        causes[1] += (1 - _REVERBERATION) * (played - causes[1])
-        causes[2] = max(total, 0.6 * float(causes[2, 0]), 1e-15)
-        causes[3] = max(total * total / 10, 0.5 * float(causes[3, 0]), 1e-15)
-        self._parts = self._weights * causes
-        return np.asarray(_EVERY_CAUSE.dot(self._parts))
+        whole = total(played)
+        self._lately = max(whole, 0.85 * self._lately)
+        np.maximum(played, _ERROR_RELEASE * self._error, out=self._error)
+        self._reverberation += _DAMPING * (played - self._reverberation)
+        self._rattle[...] = max(whole, 0.6 * self._rattle.item(0), 1e-15)
+        self._distortion[...] = max(whole * whole / 10, 0.5 * self._distortion.item(0), 1e-15)
+        self._parts = self._weights * self._causes
+        expected: Powers = _EVERY_CAUSE.dot(self._parts)
+        return expected
 
     def learn(self, snr: Powers, expected: Powers, voice: float) -> None:
         """`snr` is heard / expected. Bounded steps keep a voice from being learned."""
@@ -93,7 +98,7 @@ class ResidualEcho:
             return
         weight = min(1.0, self._lately / _LOUD_ENOUGH)
         rate = weight * self._rate * (1 - 0.85 * voice * (1 - self.novelty))
-        step = np.minimum(np.maximum(np.log(snr) + 0.4, -3), 2) / expected
+        step = np.minimum(np.maximum(np.log(snr) + _STEP_BIAS, _LEAST_STEP), _MOST_STEP) / expected
         self._weights *= np.exp(self._parts * (rate * step))
         if self._blocks % 8 == 0:  # no cause may die out for good: a knob can be turned up
             np.maximum(self._weights, 3e-4 * self._weights.max(axis=0) + 1e-10, out=self._weights)

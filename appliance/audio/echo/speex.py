@@ -6,11 +6,12 @@ import weakref
 
 import numpy as np
 
+from appliance.audio.numerics import constant, energy
 from appliance.core.errors import ApplianceError
 from appliance.core.sound import BLOCK, BLOCK_SECONDS, RATE, Samples
 
 FULL_SCALE = 32767
-_STEP = np.float32(1 / FULL_SCALE)
+_SCALE, _STEP = constant(FULL_SCALE), constant(1 / FULL_SCALE)
 
 # Requests, from speex_echo.h and speex_preprocess.h.
 _ECHO_SET_SAMPLING_RATE = 24
@@ -36,19 +37,21 @@ class _Buffer:
     """One block as Speex wants it: of one channel, or interleaved from a row for each."""
 
     def __init__(self, rows: int | None = None) -> None:
-        self._pcm = np.zeros(BLOCK if rows is None else (rows, BLOCK), np.int16, order="F")
-        self.pointer = ctypes.c_void_p(self._pcm.ctypes.data)
+        self.pcm = np.zeros(BLOCK if rows is None else (rows, BLOCK), np.int16, order="F")
+        self.pointer = ctypes.c_void_p(self.pcm.ctypes.data)
+        self._floats = np.zeros(self.pcm.shape, np.float32)
+        self._samples = self._floats.ravel()
 
     def write(self, block: Samples, gain: float = 1.0) -> ctypes.c_void_p:
-        block = block * (gain * FULL_SCALE)
-        samples = block.ravel()
-        if float(samples.dot(samples)) > FULL_SCALE**2:  # or else none can be out of range
-            block = np.minimum(np.maximum(block, -FULL_SCALE), FULL_SCALE)
-        self._pcm[:] = np.rint(block)
+        scaled = np.multiply(block, _SCALE if gain == 1 else gain * FULL_SCALE, out=self._floats)
+        if energy(self._samples) > FULL_SCALE**2:  # or else none can be out of range
+            scaled = np.minimum(np.maximum(scaled, -_SCALE), _SCALE)
+        self.pcm[...] = np.rint(scaled)
         return self.pointer
 
     def read(self) -> Samples:
-        return self._pcm.astype(np.float32) * _STEP
+        self._floats[...] = self.pcm
+        return self._floats * _STEP
 
 
 class EchoFilter:
@@ -61,12 +64,12 @@ class EchoFilter:
         self.state = ctypes.c_void_p(state)
         weakref.finalize(self, speex.speex_echo_state_destroy, self.state)
         speex.speex_echo_ctl(self.state, _ECHO_SET_SAMPLING_RATE, ctypes.byref(ctypes.c_int(RATE)))
-        self._mic, self._reference, self._out = _Buffer(rows), _Buffer(), _Buffer(rows)
+        self._mic, self._reference, self.out = _Buffer(rows), _Buffer(), _Buffer(rows)
 
     def cancel(self, mic: Samples, reference: Samples, mic_gain: float = 1.0) -> Samples:
         given = self._mic.write(mic, mic_gain), self._reference.write(reference)
-        self._speex.speex_echo_cancellation(self.state, *given, self._out.pointer)
-        return self._out.read()
+        self._speex.speex_echo_cancellation(self.state, *given, self.out.pointer)
+        return self.out.read()
 
     def reset(self) -> None:
         self._speex.speex_echo_state_reset(self.state)
@@ -100,12 +103,21 @@ class Suppressor:
         self._block = _Buffer()
         self._linked = False
 
-    def suppress(self, block: Samples, filtered: bool) -> Samples:
-        """`filtered` says that the filter ran on this block; its state is stale otherwise."""
+    def after_filter(self) -> Samples:
+        """Suppress in the block that the filter has just given."""
+        self._block.pcm[...] = self._echo.out.pcm
+        return self._run(filtered=True)
+
+    def alone(self, block: Samples, gain: float) -> Samples:
+        """Suppress only noise, in a block that the filter has not seen: its state is stale."""
+        self._block.write(block, gain)
+        return self._run(filtered=False)
+
+    def _run(self, filtered: bool) -> Samples:
         if filtered != self._linked:
             self._linked, echo = filtered, self._echo.state if filtered else None
             self._speex.speex_preprocess_ctl(self._state, _PREPROCESS_SET_ECHO_STATE, echo)
-        self._speex.speex_preprocess_run(self._state, self._block.write(block))
+        self._speex.speex_preprocess_run(self._state, self._block.pointer)
         return self._block.read()
 
 

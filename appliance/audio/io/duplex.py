@@ -3,17 +3,18 @@
 import queue
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 import numpy as np
 
 from appliance.audio.echo.speex import Resampler
 from appliance.audio.io.devices import choose, is_sound_server
-from appliance.audio.io.drivers import Callback, Stream, native_noise_hidden, open_driver
+from appliance.audio.io.drivers import Callback, Port, Stream, native_noise_hidden, open_driver
 from appliance.audio.io.realtime import new_threads_below
+from appliance.audio.numerics import SILENCE
 from appliance.core.errors import DeviceAbsentError
-from appliance.core.sound import BLOCK_SECONDS, RATE, Samples
+from appliance.core.sound import BLOCK, BLOCK_SECONDS, RATE, Samples
 from appliance.settings.audio import AudioSettings
 
 Process = Callable[[Samples], Samples]  # [samples, the pickup's channels] in, mono out
@@ -43,9 +44,8 @@ class Duplex:
                 self._one_stream = False
         self.mic, self.loudspeaker = mic, loudspeaker
         self.input_latency = self.output_latency = 0.0
-        self._inward = [(channel, Resampler(mic.rate, RATE)) for channel in self.pickup.channels]
-        self._outward = Resampler(RATE, loudspeaker.rate)
-        self._silence = bytes(4 * loudspeaker.channels * round(loudspeaker.rate * BLOCK_SECONDS))
+        self._inward, self._outward = _Inward(mic, self.pickup.channels), _Outward(loudspeaker)
+        self._silence = self._outward.convert(SILENCE)
         self._streams: list[Stream] = []
         self._troubles: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
         self._blocks_until_restart = 0
@@ -112,18 +112,42 @@ class Duplex:
     def _on_block(self, recorded: bytes, xrun: bool) -> bytes:
         began = time.perf_counter()
         try:
-            out = self._outward.convert(self._process(self._picked(recorded)))
-            played = out.repeat(self.loudspeaker.channels).tobytes()
+            played = self._outward.convert(self._process(self._inward.convert(recorded)))
             self._account(time.perf_counter() - began, xrun)
         except BaseException as error:  # PortAudio would end the stream and tell nobody
             self._troubles.put(error)
             return self._silence
         return played
 
-    def _picked(self, recorded: bytes) -> Samples:
+
+class _Inward:
+    """From the microphone's format to ours."""
+
+    def __init__(self, mic: Port, channels: Sequence[int]) -> None:
+        self._bytes = bytearray(4 * mic.channels * round(mic.rate * BLOCK_SECONDS))
+        samples = np.frombuffer(self._bytes, np.float32)
+        self._channels = [
+            (samples[at :: mic.channels], Resampler(mic.rate, RATE)) for at in channels
+        ]
+
+    def convert(self, recorded: bytes) -> Samples:
         """A column for each channel of the pickup, each contiguous in memory."""
-        samples, step = np.frombuffer(recorded, np.float32), self.mic.channels
-        return np.array([inward.convert(samples[at::step]) for at, inward in self._inward]).T
+        self._bytes[:] = recorded
+        rows = np.empty((len(self._channels), BLOCK), np.float32)
+        for row, (samples, resampler) in enumerate(self._channels):
+            rows[row] = resampler.convert(samples)
+        return rows.T
+
+
+class _Outward:
+    """From our format to the loudspeaker's."""
+
+    def __init__(self, loudspeaker: Port) -> None:
+        self._resampler, self._channels = Resampler(RATE, loudspeaker.rate), loudspeaker.channels
+
+    def convert(self, block: Samples) -> bytes:
+        sound = self._resampler.convert(block)
+        return (sound if self._channels == 1 else sound.repeat(self._channels)).tobytes()
 
 
 class Bridge:

@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from appliance.audio.bands import BANDS, FLOOR, TO_BANDS, Framer, Powers, Spectra, power
+from appliance.audio.bands import BANDS, FLOOR, TO_BANDS, Framer, Powers, power
 from appliance.audio.echo.canceller import EchoCanceller
 from appliance.audio.echo.reference import Alignment
 from appliance.audio.echo.residual import NoiseFloor, ResidualEcho
+from appliance.audio.numerics import Spectra, constant, energy, rfft, total
 from appliance.audio.vad.silero import Silero
 from appliance.core.sound import BLOCK, Samples
 
 FEATURES = 4 * BANDS + 8
 _NONE = np.zeros(BANDS, np.float32)
-_LEAST_LOGS = np.repeat(np.array([-4, -14, 0], np.float32), BANDS)
+_FLOOR = constant(FLOOR)
+_LEAST_LOGS, _MOST_LOG = np.repeat(np.array([-4, -14, 0], np.float32), BANDS), constant(8)
+_LOG_SCALE = constant(1 / 4)
 _PEAK_RELEASE = 0.985  # 6.5 dB a second
 _ECHO_RELEASE, _FAINT = 0.93, 0.06
 ORDINARY_SNR = 3.0  # what a band reaches by chance, with nobody speaking
@@ -53,8 +56,8 @@ class FeatureExtractor:
         self._framer = Framer(3)
         self._noise = NoiseFloor()
         self._residual = ResidualEcho()
-        self._cross = np.zeros(BLOCK + 1, np.complex64)
-        self._smooth = np.zeros((2, BLOCK + 1), np.float32)
+        self._coherence = _Coherence()
+        self._ratios = np.zeros(3 * BANDS, np.float32)
         self._peak = self._echo_peak = FLOOR
         self._calm_blocks = _HANGOVER_BLOCKS
         self._calm_energy = 0.0
@@ -76,19 +79,19 @@ class FeatureExtractor:
         """In a silent room most blocks need no spectrum, unless they are louder than the last."""
         if not self._canceller.resting or self._calm_blocks < _HANGOVER_BLOCKS:
             return False
-        energy = float(frame.dot(frame))
-        if self._calm_blocks % _IDLE_EVERY != 1 and energy <= 2 * self._calm_energy:
+        heard = energy(frame)
+        if self._calm_blocks % _IDLE_EVERY != 1 and heard <= 2 * self._calm_energy:
             return True
-        self._calm_energy = energy
+        self._calm_energy = heard
         return False
 
     def _examine(self, frames: Samples) -> AnalysedFrame:
         canceller, residual = self._canceller, self._residual
         lost, resting, aligned = canceller.lost, canceller.resting, canceller.path > 0
         volume, whole = (1.0, 0.0) if resting else _subtract_at_best_volume(frames[0], frames[1])
-        spectra = np.asarray(np.fft.rfft(frames[:1] if resting else frames), np.complex64)
+        spectra = rfft(frames[:1] if resting else frames)
         bins = power(spectra)
-        bands = bins.dot(TO_BANDS) + FLOOR
+        bands = bins.dot(TO_BANDS) + _FLOOR
         heard = bands[0]
         noise = self._noise.step(heard, self._silero.probability)
         echo = _NONE if resting else residual.predict(bands[2], aligned)
@@ -96,21 +99,20 @@ class FeatureExtractor:
         snr = heard / expected
         if not (lost or resting):
             residual.learn(snr, expected, self._silero.probability)
-        left, estimated = _total(heard), BANDS * FLOOR if resting else _total(bands[1])
+        left, estimated = total(heard), BANDS * FLOOR if resting else total(bands[1])
         self._peak = max(left, self._peak)
         self._echo_peak = max(estimated, self._echo_peak * _ECHO_RELEASE)
         echoing = aligned and residual.sounding and not resting
         if not self._is_active(snr):
             return AnalysedFrame(frames[0], echoing)
-        levels = np.log(np.concatenate([snr, heard / self._peak, expected / noise]))
-        coherence = _NONE if resting else self._coherence(spectra, bins)
-        numbers = [
+        vector = np.empty(FEATURES, np.float32)
+        vector[: 3 * BANDS] = self._levels(snr, heard / self._peak, expected / noise)
+        vector[3 * BANDS : 4 * BANDS] = _NONE if resting else self._coherence.step(spectra, bins)
+        vector[4 * BANDS :] = [
             *self._voice(noise),
-            *_balance(left, _total(expected), estimated, whole),
+            *_balance(left, total(expected), estimated, whole),
             *(volume - 1, 0.0 if resting else residual.novelty, lost),
         ]
-        bounded = np.minimum(np.maximum(levels, _LEAST_LOGS), 8) / 4
-        vector = np.concatenate((bounded, coherence, np.array(numbers, np.float32)))
         faint = left < _FAINT * self._echo_peak
         features = FrameFeatures(spectra[0], snr, echo / expected, lost, faint, vector)
         return AnalysedFrame(frames[0], echoing, features)
@@ -131,19 +133,37 @@ class FeatureExtractor:
                 self._canceller.suppressed()  # keeps Speex's idea of the noise up to date
 
     def _voice(self, noise: Powers) -> list[float]:
-        voice = self._silero.step(self._canceller.suppressed(), math.sqrt(_total(noise) / BLOCK))
+        voice = self._silero.step(self._canceller.suppressed(), math.sqrt(total(noise) / BLOCK))
         return [voice, math.log((voice + 1e-3) / (1.001 - voice)) / 4]
 
-    def _coherence(self, spectra: Spectra, bins: Powers) -> Powers:
-        """How much of each band keeps step with the echo, as it does when the path has changed."""
-        self._cross = 0.8 * self._cross + spectra[0] * spectra[1].conj() + 1e-15
-        self._smooth += bins[:2] - 0.2 * self._smooth + 1e-10
-        coherent = power(self._cross) / self._smooth[1]
-        return np.asarray((coherent @ TO_BANDS) / (self._smooth[0] @ TO_BANDS))
+    def _levels(self, *ratios: Powers) -> Powers:
+        for row, ratio in enumerate(ratios):
+            self._ratios[row * BANDS : (row + 1) * BANDS] = ratio
+        logs = np.minimum(np.maximum(np.log(self._ratios), _LEAST_LOGS), _MOST_LOG)
+        return logs * _LOG_SCALE
 
 
-def _total(bands: Powers) -> float:
-    return float(sum(bands.tolist()))  # for so few, several times faster than numpy's sum
+class _Coherence:
+    """How much of each band keeps step with the echo, as it does when the path has changed."""
+
+    _MEMORY, _LEAST_CROSS, _LEAST_POWER = constant(0.8), constant(1e-15), constant(1e-10)
+
+    def __init__(self) -> None:
+        self._cross = np.zeros(BLOCK + 1, np.complex64)
+        self._cross_parts = self._cross.view(np.float32)
+        self._powers = np.zeros((2, BLOCK + 1), np.float32)
+        self._heard, self._estimated = self._powers
+
+    def step(self, spectra: Spectra, bins: Powers) -> Powers:
+        """The first row of each is the microphone's, and the second the estimated echo's."""
+        self._cross_parts *= self._MEMORY
+        self._cross_parts += self._LEAST_CROSS
+        self._cross += spectra[0] * spectra[1].conj()
+        self._powers *= self._MEMORY
+        self._powers += bins[:2] + self._LEAST_POWER
+        coherent = power(self._cross) / self._estimated
+        share: Powers = coherent.dot(TO_BANDS) / self._heard.dot(TO_BANDS)
+        return share
 
 
 def _balance(left: float, expected: float, estimate: float, whole: float) -> list[float]:
@@ -158,9 +178,9 @@ def _subtract_at_best_volume(mic: Samples, estimate: Samples) -> tuple[float, fl
     of freedom among 320 samples, and so takes next to nothing from a voice.
     Gives that level, and the microphone's energy before.
     """
-    whole = float(mic.dot(mic))
+    whole = energy(mic)
     doubt = 0.004 * whole + FLOOR  # a faint estimate is taken as it is
-    fit = (float(mic.dot(estimate)) + doubt) / (float(estimate.dot(estimate)) + doubt)
+    fit = (float(mic.dot(estimate)) + doubt) / (energy(estimate) + doubt)
     volume = min(max(fit, 0.0), 4.0)
     mic -= volume * estimate
     return volume, whole

@@ -98,7 +98,7 @@ def test_the_echo_is_cancelled_at_every_microphone(reply):
     canceller.align(Alignment(0.081 * RATE))
     for mic, block in zip(mics, played.reshape(-1, BLOCK), strict=True):
         canceller.cancel(mic[:, 0], block)
-        left.append(canceller.cancel_all(mic.T).T)
+        left.append(np.transpose(canceller.cancel_all(mic.T)))
     before, after = (np.concatenate(sound[400:]).var(axis=0) for sound in (mics, left))
     assert (10 * np.log10(before / after)).min() > 15
 
