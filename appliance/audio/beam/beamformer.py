@@ -51,7 +51,7 @@ class Beamformer:
         self._loading = (_LOADING / count * np.eye(count, dtype=np.float32))[:, :, None]
         self._kept = np.ones(len(HERTZ), np.float32)
         self._share = 0.0  # of the beam in the output; the rest is the first microphone
-        self._clarity_db = _CLEAR_DB
+        self._clarity_db = _CLEAR_DB + 4 * _CLARITY_RELEASE_DB  # a first voice begins faintly
         self._blocks = self._noisy_steps = 0
         self._stale = True
 
