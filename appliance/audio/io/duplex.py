@@ -12,6 +12,7 @@ from appliance.audio.echo.speex import Resampler
 from appliance.audio.io.devices import choose, is_sound_server
 from appliance.audio.io.drivers import Callback, Port, Stream, native_noise_hidden, open_driver
 from appliance.audio.io.realtime import new_threads_below
+from appliance.audio.io.server_guard import ServerGuard
 from appliance.audio.numerics import SILENCE
 from appliance.core.errors import DeviceAbsentError
 from appliance.core.sound import BLOCK, BLOCK_SECONDS, RATE, Samples
@@ -21,7 +22,6 @@ Process = Callable[[Samples], Samples]  # [samples, the pickup's channels] in, m
 Account = Callable[[float, bool], object]  # a callback's seconds, and whether an xrun preceded it
 
 _CUSHION_BLOCKS = 2
-_CALM_BLOCKS = 5
 
 
 class Duplex:
@@ -48,7 +48,6 @@ class Duplex:
         self._silence = self._outward.convert(SILENCE)
         self._streams: list[Stream] = []
         self._troubles: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
-        self._blocks_until_restart = 0
         self._process: Process
         self._account: Account
 
@@ -86,7 +85,9 @@ class Duplex:
             served = any(
                 is_sound_server(driver, port.device) for port in (self.mic, self.loudspeaker)
             )
-            callback = self._on_served_block if served else self._on_block
+            callback: Callback = self._on_block
+            if served:
+                callback = ServerGuard(callback, restart=lambda: self._troubles.put(None))
             return [driver.open(self.mic, self.loudspeaker, latency, callback)]
         bridge = Bridge(self._on_block, self._silence)
         self.output_latency = _CUSHION_BLOCKS * BLOCK_SECONDS
@@ -94,20 +95,6 @@ class Duplex:
             driver.open(self.mic, None, latency, bridge.record),
             driver.open(None, self.loudspeaker, latency, bridge.play),
         ]
-
-    def _on_served_block(self, recorded: bytes, xrun: bool) -> bytes:
-        """Have the stream restarted once a run of xruns is over.
-
-        On a sound server PortAudio recovers playback alone. The input that piled up meanwhile
-        stays as latency for good, and PortAudio spins on a whole core trying to drop it.
-        """
-        if xrun:
-            self._blocks_until_restart = _CALM_BLOCKS
-        elif self._blocks_until_restart:
-            self._blocks_until_restart -= 1
-            if not self._blocks_until_restart:
-                self._troubles.put(None)
-        return self._on_block(recorded, xrun)
 
     def _on_block(self, recorded: bytes, xrun: bool) -> bytes:
         began = time.perf_counter()

@@ -13,6 +13,7 @@ from pathlib import Path
 _PRIORITY = 40  # under the kernel's interrupt threads, which feed it
 _LONGEST_SPIN_MICROSECONDS = 500_000
 _STEP_DOWN_SECONDS = 30
+_SERVER_NICENESS = -11  # what PulseAudio and PipeWire ask for
 _MCL_CURRENT, _MCL_ONFAULT = 1, 4
 
 
@@ -30,12 +31,39 @@ def ask_for_real_time(thread: int = 0, above: int = 0) -> bool:
 @contextlib.contextmanager
 def new_threads_below() -> Iterator[None]:
     """A callback thread that spins must not starve the threads that can end its spinning."""
-    priority = os.sched_getparam(0).sched_priority
-    os.sched_setparam(0, os.sched_param(priority - (priority > 1)))
+    priority = _priority(0)
+    _set_priority(0, _below(priority))
     try:
         yield
     finally:
-        os.sched_setparam(0, os.sched_param(priority))
+        _set_priority(0, priority)
+
+
+def step_up() -> None:
+    """Put this thread just below the main one, which is at normal priority after a long spin."""
+    _set_priority(0, _below(_priority(os.getpid())))
+
+
+def step_down() -> None:
+    """Have this thread share its core, on equal terms with a sound server if that is allowed."""
+    with contextlib.suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, 0, _SERVER_NICENESS)
+    _set_priority(0, 0)
+
+
+def _below(priority: int) -> int:
+    return priority - (priority > 1)
+
+
+def _priority(thread: int) -> int:
+    """0 stands for normal priority."""
+    return os.sched_getparam(thread).sched_priority
+
+
+def _set_priority(thread: int, priority: int) -> None:
+    policy = os.SCHED_FIFO if priority else os.SCHED_OTHER
+    with contextlib.suppress(OSError):  # the thread has just ended, or the system refuses
+        os.sched_setscheduler(thread, policy, os.sched_param(priority))
 
 
 def limit_spinning() -> None:
@@ -65,19 +93,18 @@ def _step_down_on(alarms: int) -> None:
     while True:
         if signal.SIGXCPU not in os.read(alarms, 64):
             continue
-        own, held = os.sched_getparam(0).sched_priority, {}
+        own, held = _priority(0), {}
         for thread in _threads():
             with contextlib.suppress(OSError):  # it has just ended
-                held[thread] = os.sched_getparam(thread).sched_priority
+                held[thread] = _priority(thread)
                 if thread != threading.get_native_id():
-                    os.sched_setscheduler(thread, os.SCHED_OTHER, os.sched_param(0))
+                    _set_priority(thread, 0)
         time.sleep(_STEP_DOWN_SECONDS)
         _set_limits()  # the kernel has raised the soft one
         for thread in _threads():
             # One that is new is the callback's, of a stream that was restarted meanwhile.
-            if priority := held.get(thread, max(own - 1, 1)):
-                with contextlib.suppress(OSError):
-                    os.sched_setscheduler(thread, os.SCHED_FIFO, os.sched_param(priority))
+            if priority := held.get(thread, _below(own)):
+                _set_priority(thread, priority)
 
 
 def _threads() -> list[int]:
