@@ -5,7 +5,6 @@ Witten-Bell n-gram model stands for. Words may run on, as in "M A R Y J O".
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cache
 from string import ascii_lowercase
@@ -13,34 +12,37 @@ from string import ascii_lowercase
 import numpy as np
 
 from appliance.engines import Steps
-from appliance.language.en.values.lexicon import letters, lexicon
+from appliance.language.en.values.lexicon import Lexicon, letters
 
 _ORDER = 4
 _EDGE, _BASE = 26, 27  # the symbol before and after a word, and how many there are with it
+_PLACES = _BASE ** np.arange(_ORDER, dtype=np.int32)
 _DOUBT = 4  # how much more than usual is left for the shorter context
 _LISTED, _NAME, _WORD, _UNKNOWN = 4.0, 0.45, 0.15, 0.4  # the odds of each kind of word
 _RUNS_ON = 0.1
 _NEGLIGIBLE = 1e-4
 
 
-def _sorted(words: Iterable[str]) -> list[str]:
-    return sorted({word for word in words if re.fullmatch("[a-z]+", word)})
+def _sorted(words: Iterable[str]) -> np.ndarray:
+    """As an array of bytes, which takes a third of the memory that a list would."""
+    return np.array(sorted({word for word in words if re.fullmatch("[a-z]+", word)}), "S")
 
 
-def _next_in(words: list[str], start: str) -> np.ndarray:
+def _next_in(words: np.ndarray, start: str) -> np.ndarray:
     """The share of the words that begin so and go on with each letter, or end there."""
-    edges = [bisect_left(words, start + after) for after in ("", *ascii_lowercase, "~")]
+    edges = words.searchsorted([(start + after).encode() for after in ("", *ascii_lowercase, "~")])
     return np.asarray(np.roll(np.diff(edges), -1) / max(1, len(words)))
 
 
 class _KnownWords:
     def __init__(self) -> None:
-        self.names, self.words = _sorted(lexicon().names), _sorted(lexicon().words())
-        gap = chr(ord("a") + _EDGE) * (_ORDER - 1)
-        text = gap + gap.join(self.names * 3 + self.words) + gap
-        symbols = np.frombuffer(text.encode(), np.uint8).astype(np.int32) - ord("a")
+        lexicon = Lexicon()  # not the shared one, which the worker would keep for nothing
+        self.names, self.words = _sorted(lexicon.names), _sorted(lexicon.words())
+        gap = bytes([ord("a") + _EDGE]) * (_ORDER - 1)
+        text = gap + gap.join(self.names.tolist() * 3 + self.words.tolist()) + gap
+        symbols = np.frombuffer(text, np.uint8) - ord("a")
         windows = np.lib.stride_tricks.sliding_window_view(symbols, _ORDER)[:, ::-1]
-        codes = windows[(windows[:, :2] != _EDGE).any(axis=1)] @ _BASE ** np.arange(_ORDER)
+        codes = windows[(windows[:, :2] != _EDGE).any(axis=1)] @ _PLACES
         # For each length of context, the sorted codes of the n-grams, and how often each occurs.
         self._counts = [
             np.unique(codes % _BASE**n, return_counts=True) for n in range(1, _ORDER + 1)
