@@ -1,7 +1,8 @@
 """The audio process. Its main thread only sleeps, so the callback never waits for the GIL."""
 
 import gc
-from typing import NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
 
 from appliance.audio.capture import Capture
 from appliance.audio.core import AudioCore
@@ -14,16 +15,18 @@ from appliance.audio.rings import AudioRings
 from appliance.core.events import DevicesOpened
 from appliance.core.ring import RingReader, RingWriter
 from appliance.core.sound import BLOCK_SECONDS
-from appliance.models import locate
-from appliance.settings import Settings
+
+if TYPE_CHECKING:
+    from appliance.settings.audio import AudioSettings
 
 
-def serve(settings: Settings, rings: AudioRings) -> NoReturn:
+def serve(
+    settings: "AudioSettings", vad_model: Path, vad_threshold: float, rings: AudioRings
+) -> NoReturn:
     frames, reports = RingWriter(rings.frames), RingWriter(rings.reports)
-    vad_model = locate("silero-vad")
-    wait_for_devices(settings.audio, lambda cause: reports.offer(Absent(cause)))
-    duplex = Duplex(settings.audio)
-    capture = Capture(vad_model, settings.interruption.vad_threshold, duplex.pickup.positions)
+    wait_for_devices(settings, lambda cause: reports.offer(Absent(cause)))
+    duplex = Duplex(settings)
+    capture = Capture(vad_model, vad_threshold, duplex.pickup.positions)
     meter = HealthMeter(reports.offer)
 
     def report(frame: Frame) -> None:

@@ -1,12 +1,15 @@
 """Main's ends of the rings to each child. Every run of a child gets new ones."""
 
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any, ClassVar
 
 from appliance.audio.rings import AudioRings, ChunkLayout, FrameLayout
 from appliance.core.ring import Outbox, Pickled, Ring, RingReader
-from appliance.service.worker import WorkerRings
+from appliance.models import locate
+from appliance.service.worker_rings import WorkerRings
 from appliance.session.jobs import Engine, JobResult
+from appliance.settings import Settings
 
 _KB = 1024
 
@@ -25,6 +28,10 @@ class Link:
     @property
     def descriptors(self) -> list[int]:
         return [descriptor for ring in self._each_ring for descriptor in ring.descriptors]
+
+    def arguments(self, settings: Settings) -> tuple[object, ...]:
+        """Of the child's `serve`."""
+        return settings, self.rings
 
     def flush(self) -> None:
         for outbox in self._outboxes:
@@ -51,6 +58,11 @@ class AudioLink(Link):
         self.wakers = [self.frames.fileno()]
         self._each_ring = list(rings)
         self._outboxes = [self.commands, self.playout]
+
+    def arguments(self, settings: Settings) -> tuple[object, ...]:
+        """Plain values, since pydantic would double the time that the child's imports take."""
+        audio = SimpleNamespace(**dict(settings.audio))
+        return audio, locate("silero-vad"), settings.interruption.vad_threshold, self.rings
 
 
 class WorkerLink(Link):

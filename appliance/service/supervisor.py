@@ -86,6 +86,8 @@ class Supervisor(Generic[L]):
     def _start(self) -> None:
         link = self.link
         try:
-            self.child = Child(link.module, (self.settings, link.rings), link.descriptors)
+            self.child = Child(link.module, link.arguments(self.settings), link.descriptors)
+        except ApplianceError as error:
+            self.replace(Death(str(error), curable=True))
         except OSError as error:  # out of memory, most likely, which may pass
             self.replace(Death(error.strerror or "cannot be started"))

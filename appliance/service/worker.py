@@ -7,22 +7,15 @@ import sys
 import threading
 import time
 from collections import deque
-from typing import NamedTuple
 
 from appliance.core.errors import ApplianceError
 from appliance.core.ring import Ring, RingReader, RingWriter
 from appliance.service import memory
 from appliance.service.launch import run_or_die
+from appliance.service.worker_rings import WorkerRings
 from appliance.session.jobs import Engine, JobRequest, JobResult
 from appliance.session.workers import EngineWorker, open_engines
 from appliance.settings import Settings
-
-
-class WorkerRings(NamedTuple):
-    requests: dict[Engine, Ring[JobRequest]]
-    results: dict[Engine, Ring[JobResult]]
-    pulses: Ring[bool]  # twice a second, from when the engines are warm
-
 
 # Hearing "stop" matters most, then keeping the loudspeaker fed. The model is ahead of the voice.
 _NICENESS = {

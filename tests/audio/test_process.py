@@ -1,5 +1,9 @@
 import gc
+import pickle
+import subprocess
+import sys
 from collections import deque
+from contextlib import closing
 
 import numpy as np
 
@@ -12,6 +16,7 @@ from appliance.core.ring import RingReader, RingWriter
 from appliance.core.sound import BLOCK, RATE
 from appliance.models import locate
 from appliance.service.links import AudioLink
+from appliance.settings import Settings
 
 
 def test_the_callback_makes_no_garbage_that_needs_the_collector():
@@ -23,7 +28,7 @@ def test_the_callback_makes_no_garbage_that_needs_the_collector():
         RingReader(rings.playout).poll,
         RingWriter(rings.frames).offer,
     )
-    core, sound = AudioCore(capture, *ports, 3), start_sound()[:RATE]
+    core, sound = AudioCore(capture, *ports, 3), start_sound()[: RATE + 7]
 
     def play(playback_id):
         link.commands.send(Flush(playback_id))
@@ -41,3 +46,13 @@ def test_the_callback_makes_no_garbage_that_needs_the_collector():
     finally:
         gc.enable()
         link.close()
+
+
+def test_the_audio_process_does_without_onnxruntime_and_pydantic():
+    """They would cost memory, and time at each restart."""
+    script = "import pickle, sys, appliance.audio.process; pickle.load(sys.stdin.buffer)\n"
+    script += "print(*sys.modules)"
+    with closing(AudioLink()) as link:
+        given = pickle.dumps(link.arguments(Settings()))
+    modules = subprocess.check_output([sys.executable, "-c", script], input=given).split()
+    assert b"numpy" in modules and not {b"onnxruntime", b"pydantic"} & set(modules)

@@ -102,7 +102,8 @@ def test_settings_that_can_never_work_end_it_with_one_line(run, config, cause):
 
 def test_an_exception_in_the_callback_reaches_the_main_thread(room):
     program = """
-from appliance.audio.io.duplex import AudioSettings, Duplex
+from appliance.audio.io.duplex import Duplex
+from appliance.settings.audio import AudioSettings
 from appliance.service.launch import run_or_die
 
 duplex = Duplex(AudioSettings())

@@ -1,10 +1,12 @@
 import time
+from contextlib import closing
 
 import pytest
 
 from appliance.core.errors import ApplianceError
-from appliance.service.links import WorkerLink
+from appliance.service.links import AudioLink, WorkerLink
 from appliance.service.supervisor import Supervisor
+from appliance.settings import Settings
 
 
 @pytest.fixture
@@ -33,6 +35,17 @@ def test_a_child_that_never_works_ends_the_appliance(supervise, wait_until, body
     with pytest.raises(ApplianceError, match=f"worker process cannot start.*{cause}"):
         wait_until(supervisor.check)
     assert len(deaths) == 3
+
+
+def test_a_lost_model_ends_a_first_start_but_only_delays_a_restart(tmp_path, monkeypatch):
+    monkeypatch.setenv("APPLIANCE_MODELS", str(tmp_path))
+    deaths = []
+    with closing(Supervisor(AudioLink, Settings(), deaths.append)) as supervisor:
+        with pytest.raises(ApplianceError, match="silero-vad is missing"):
+            supervisor.check()
+        supervisor.mark_working()
+        supervisor.check()
+    assert ["silero-vad is missing" in death.cause for death in deaths] == [True]
 
 
 def test_a_crash_is_named_without_its_text_which_could_quote_a_visitor(supervise, wait_until):

@@ -5,13 +5,15 @@ import re
 import signal
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from appliance.audio.io.drivers import Device, Driver, Port, native_noise_hidden, open_driver
 from appliance.core.errors import ApplianceError, DeviceAbsentError
 from appliance.core.processes import die_with
 from appliance.hardware import PLAIN, Pickup, Profile, cards, profile_for
-from appliance.settings.audio import AudioSettings
+
+if TYPE_CHECKING:  # the audio process does without pydantic
+    from appliance.settings.audio import AudioSettings
 
 # Best first, starting with our own. Each has a whole number of samples in a block.
 RATES = (16_000, 48_000, 44_100, 32_000, 96_000, 24_000, 88_200, 192_000, 8_000)
@@ -28,7 +30,7 @@ class DeviceChoice(NamedTuple):
     pickup: Pickup
 
 
-def check_devices(settings: AudioSettings) -> None:
+def check_devices(settings: "AudioSettings") -> None:
     """Raise ApplianceError if `run` would not find these devices."""
     choose(open_driver(settings.driver), settings)
 
@@ -39,7 +41,7 @@ def has_sound_card() -> bool:
     return any(device.inputs for device in devices) and any(device.outputs for device in devices)
 
 
-def choose(driver: Driver, settings: AudioSettings) -> DeviceChoice:
+def choose(driver: Driver, settings: "AudioSettings") -> DeviceChoice:
     """The microphone and the loudspeaker, at one rate if they share one."""
     with native_noise_hidden():
         mic = _find_microphone(driver, settings.input)
@@ -57,7 +59,7 @@ def choose(driver: Driver, settings: AudioSettings) -> DeviceChoice:
     return DeviceChoice(*next(shared, (mics[0], loudspeakers[0])), profile, pickup)
 
 
-def choose_loudspeaker(driver: Driver, settings: AudioSettings) -> Port:
+def choose_loudspeaker(driver: Driver, settings: "AudioSettings") -> Port:
     """The one that `choose` gives, but found even with no microphone."""
     with native_noise_hidden():
         try:
@@ -186,14 +188,14 @@ def is_sound_server(driver: Driver, device: Device) -> bool:
     return device.name in listed or (device.name == "default" and bool(listed))
 
 
-def wait_for_devices(settings: AudioSettings, absent: Callable[[str], object]) -> None:
+def wait_for_devices(settings: "AudioSettings", absent: Callable[[str], object]) -> None:
     """Call it before PortAudio is loaded. Any fault but absence is raised later, at opening."""
     while cause := _absence(settings):
         absent(cause)
         time.sleep(_PAUSE_SECONDS)
 
 
-def _absence(settings: AudioSettings) -> str:
+def _absence(settings: "AudioSettings") -> str:
     """PortAudio lists the devices once, as it is loaded. A fork is the cheapest fresh look."""
     read_end, write_end = os.pipe()
     parent = os.getpid()

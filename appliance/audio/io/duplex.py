@@ -4,7 +4,7 @@ import queue
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from appliance.audio.io.server_guard import ServerGuard
 from appliance.audio.numerics import SILENCE
 from appliance.core.errors import DeviceAbsentError
 from appliance.core.sound import BLOCK, BLOCK_SECONDS, RATE, Samples
-from appliance.settings.audio import AudioSettings
+
+if TYPE_CHECKING:  # the audio process does without pydantic
+    from appliance.settings.audio import AudioSettings
 
 Process = Callable[[Samples], Samples]  # [samples, the pickup's channels] in, mono out
 Account = Callable[[float, bool], object]  # a callback's seconds, and whether an xrun preceded it
@@ -27,7 +29,7 @@ _CUSHION_BLOCKS = 2
 class Duplex:
     """Drives both devices: with one full-duplex stream, or with one each if they share no rate."""
 
-    def __init__(self, settings: AudioSettings) -> None:
+    def __init__(self, settings: "AudioSettings") -> None:
         self._driver = open_driver(settings.driver)
         self._latency = settings.latency_ms / 1000
         mic, loudspeaker, self.profile, self.pickup = choose(self._driver, settings)

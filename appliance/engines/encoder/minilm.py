@@ -28,10 +28,10 @@ _MOST_WORDS, _MOST_PIECES = 60, 8
 def _load(folder: Path) -> tuple[Any, Any]:
     try:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        model = (folder / MODEL_FILE).read_bytes()
+        model = (folder / MODEL_FILE).read_bytes() + b"".join(map(_as_output, _LAYERS[:-1]))
     except (OSError, ValueError) as error:
         raise ApplianceError(f"{folder} is damaged: run `appliance models fetch`") from error
-    return open_session(model + b"".join(map(_as_output, _LAYERS[:-1]))), tokenizer
+    return open_session(model), tokenizer
 
 
 def _as_output(name: str) -> bytes:
