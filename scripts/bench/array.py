@@ -55,7 +55,7 @@ def alignments(scene: Scene, mic: np.ndarray) -> list[Alignment | None]:
 def run(
     scene: Scene, array: str, whole: bool, paced: bool = False
 ) -> tuple[list[Frame], np.ndarray]:
-    """The frames that the audio thread reports, and the seconds that each took.
+    """The frames that the audio thread reports, and the CPU seconds that each took.
 
     Unless `whole`, only the array's first microphone is used.
     """
@@ -74,9 +74,9 @@ def run(
     blocks = sound.reshape(len(sound), -1, BLOCK).transpose(1, 0, 2).copy()
     for block, alignment in zip(blocks, alignments(scene, sound[0]), strict=False):
         commands.extend([alignment] if alignment else [])
-        began = time.perf_counter()
+        began = time.thread_time()
         core.process(block.T)
-        seconds.append(time.perf_counter() - began)
+        seconds.append(time.thread_time() - began)
         if paced:
             time.sleep(max(0, BLOCK_SECONDS - seconds[-1]))
     return [layout.decode(data) for data in reported], np.array(seconds)

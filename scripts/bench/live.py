@@ -193,14 +193,14 @@ def in_conversation(settings: Settings, room: SoundServer, requests: list[Sample
         turns = list(gaps_by_stage(emitted))
         for stage in dict.fromkeys(stage for turn in turns for stage in turn):
             show(stage, spread([turn[stage] for turn in turns if stage in turn]))
-        time.sleep(3)
+        time.sleep(10)  # the worker prefills the history, and then tidies its memory
         while_idle(emitted)
     finally:
         service.stop()
         main.join()
 
 
-def while_idle(emitted: list[events.Event], seconds: float = 8) -> None:
+def while_idle(emitted: list[events.Event], seconds: float = 30) -> None:
     """Main is this process, so its figures include the benchmark's own."""
     processes = {"main": psutil.Process()}
     for child in processes["main"].children():
