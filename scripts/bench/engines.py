@@ -7,7 +7,7 @@ import random
 import re
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -99,20 +99,25 @@ def open_model(options: argparse.Namespace) -> LanguageModel:
 
 
 def read_ahead(model: LanguageModel, history: list[Message], text: str) -> None:
-    """As while the user speaks: all but their last two words."""
+    """As while the user speaks: all but their last word."""
     list(model.prepare(history))
-    list(model.prepare([*history, Message("user", " ".join(text.split()[:-2]))]))
+    list(model.prepare([*history, Message("user", " ".join(text.split()[:-1]))]))
 
 
-def first_sound(model: LanguageModel, voice: Voice, messages: list[Message]) -> list[float]:
+def first_sound(
+    model: LanguageModel,
+    voice: Voice,
+    messages: list[Message],
+    clock: Callable[[], float] = time.perf_counter,
+) -> list[float]:
     """Milliseconds to the first token, the first clause and the first sound."""
-    start, cutter, times, clauses = time.perf_counter(), ClauseCutter(), [], []
+    start, cutter, times, clauses = clock(), ClauseCutter(), [], []
     for piece in filter(None, model.reply(messages)):
-        times.append(time.perf_counter())
+        times.append(clock())
         if clauses := cutter.feed(piece):
             break
     next(voice.speak((clauses or cutter.finish())[0]), None)
-    return [(moment - start) * 1000 for moment in (times[0], times[-1], time.perf_counter())]
+    return [(moment - start) * 1000 for moment in (times[0], times[-1], clock())]
 
 
 def bench_reply(texts: list[str], options: argparse.Namespace) -> None:
