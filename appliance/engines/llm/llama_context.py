@@ -26,7 +26,9 @@ import llama_cpp
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
 
 SLICE = 4  # tokens evaluated between chances to cancel; the fast kernels take them in fours
-_LAST_SLICE = 6  # a step of its own for a token or two would go through all the weights again
+# Each step goes through all the weights. So a turn's last words and the template's tokens after
+# them, for which a visitor waits, take only one.
+_LAST_SLICE = 12
 _MARKUP = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 
@@ -122,7 +124,7 @@ class LlamaContext:
             known += 1
         self._forget_after(known)
         while rest := tokens[len(self.tokens) :]:
-            if len(rest) <= _LAST_SLICE:
+            if len(rest) <= (_LAST_SLICE if predict else SLICE + 2):
                 self.append(rest, predict)
                 return
             self.append(rest[:SLICE], predict=False)

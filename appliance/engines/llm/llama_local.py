@@ -23,6 +23,8 @@ _RUN = 3  # tokens that must match an earlier reply before going on with it is d
 _REPEAT_PENALTY = 1.2  # logits, for each time that it went on that way
 _OPENING_PENALTY = 2.0  # the same for a sentence's first word, which decides most of the rest
 _LIST_PENALTY = 3.0  # for what starts a list, which is tedious to hear
+# Nearly every needless "I'm sorry, but as an AI" starts so. A refusal that is meant still wins.
+_EXCUSES, _EXCUSE_PENALTY = ("I", "As", "Sorry", "Unfortunately"), 3.0
 _BREVITY = 1.0  # logits in favour of stopping after a sentence
 
 
@@ -131,6 +133,6 @@ class _Chooser:
             return _LIST_PENALTY
         repeats = min(self._seen[(*self._run, bare.lower())], 4)
         if not self._run and bare.isalpha():
-            return _OPENING_PENALTY * repeats
+            return _OPENING_PENALTY * repeats + _EXCUSE_PENALTY * (not text and bare in _EXCUSES)
         # Names, figures and the insides of words are spared, so that a fact can be said twice.
         return _REPEAT_PENALTY * repeats if piece[:1] == " " and piece[1:].islower() else 0

@@ -8,6 +8,7 @@ from appliance.engines.llm import Message
 from appliance.engines.llm.opening import open_language_model
 from appliance.engines.llm.reply_text import conversation
 from appliance.language.en.aloud.clauses import ends_sentence
+from appliance.settings import Settings
 from appliance.settings.llm import LlmSettings
 
 pytest.importorskip("appliance.engines.llm.llama_context")
@@ -70,6 +71,16 @@ def test_it_does_not_copy_interrupted_or_repeated_replies(model):
     assert ends_sentence(reply)
     assert "\u2014" not in reply
     assert "not sure" not in reply
+
+
+def test_a_turns_last_words_are_read_in_one_step(model):
+    list(model.prepare([Message("user", "What is the capital")]))
+    assert next(model._generate([ITALY])).strip()
+
+
+def test_it_does_not_open_with_an_excuse(model):
+    usual = Message("system", Settings().agent.prompt)
+    assert "sorry" not in ask(model, usual, Message("user", "Can you tell me a story?"))
 
 
 def test_words_are_never_special_tokens(model):
