@@ -7,6 +7,7 @@ from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import Expectation
 from appliance.dialogue.skills.small_talk import abilities
 from appliance.dialogue.state import Visit, YesOrNo
+from appliance.engines.llm.reply_text import COMMON_OPENINGS
 from appliance.language.en.aloud.clauses import split_clauses
 from appliance.language.en.phrases import MINUTES, NEAR_DAYS, NUMBERS
 from appliance.language.en.values.almanac import WEEKDAYS
@@ -59,6 +60,8 @@ def fixed_sentences(settings: Settings, knowledge: Knowledge) -> Iterator[str]:
     agent, wording = settings.agent, settings.wording
     yield from filter(None, [agent.fallback, agent.greeting, agent.abilities])
     yield settings.emergency.say
+    if settings.chats:
+        yield from COMMON_OPENINGS
     for form in settings.forms:
         for slot in form.slots:
             if not places(slot.question or ""):

@@ -143,7 +143,7 @@ class Responder:
         state = self._conversation.state
         if state.visit.lapsed and state.visit.personal:
             self._last_reply = None  # its sound is as private as its words
-        settled = words.rpartition(" ")[0]  # the last word is often cut short
+        settled = words.rstrip(".,?!")  # the recogniser closes even half a sentence
         if self._dispatch.job(Engine.LANGUAGE_MODEL) is not None:
             return
         if self._read_ahead[0] is state and self._read_ahead[1] == settled:

@@ -10,6 +10,12 @@ from appliance.language.en.aloud.clauses import ends_sentence, split_clauses
 INTERRUPTED = "\u2014"
 FILLER = re.compile(r"(?:well|h+m+|u+m+|u+h+|e+r+m*|a+h+|o+h+|so)\b", re.IGNORECASE)
 _OPENING_FILLERS = re.compile(rf"\s*(?:{FILLER.pattern}[,.!\u2026]+\s*)*", re.IGNORECASE)
+# First clauses that models often write. They are voiced ahead, like the fixed replies.
+COMMON_OPENINGS = (
+    *("Yes,", "No,", "Sure,", "Sure!", "Of course,", "Of course!", "Okay,", "Hello,", "Hello!"),
+    *("You can", "You're welcome", "You're welcome!", "No problem,", "I'm sorry"),
+    *("I'm sorry,", "I'm glad", "I'm here", "There are", "The capital", "Once upon"),
+)
 
 
 def conversation(messages: Sequence[Message], prompt: str) -> tuple[str, list[Message]]:

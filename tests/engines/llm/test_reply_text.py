@@ -3,7 +3,8 @@ import re
 import pytest
 
 from appliance.engines.llm import Message
-from appliance.engines.llm.reply_text import conversation, shaped
+from appliance.engines.llm.reply_text import COMMON_OPENINGS, conversation, shaped
+from appliance.language.en.aloud.clauses import ClauseCutter, split_clauses
 
 
 def shape(text, words=40):
@@ -46,3 +47,9 @@ def test_turns_alternate_and_lose_the_mark_of_an_interruption():
         "Be brief.",
         [("user", "Count."), ("assistant", "One, two"), ("user", "No, in French.")],
     )
+
+
+@pytest.mark.parametrize("opening", COMMON_OPENINGS)
+def test_a_common_opening_is_stored_as_it_will_be_cut(opening):
+    assert ClauseCutter().feed(f"{opening} to begin")[0] == opening
+    assert split_clauses(opening) == [opening]
