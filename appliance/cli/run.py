@@ -31,10 +31,10 @@ def command(config: Path | None, verbose: bool) -> None:
     from appliance.service.log import Log
     from appliance.service.main import Service
     from appliance.settings.load import load_settings
-    from appliance.settings.needs import needed_extras, require_extra
+    from appliance.settings.needs import for_now, needed_extras, require_extra
 
     settings, at_terminal = load_settings(config), sys.stderr.isatty()
-    for extra in needed_extras(settings):
+    for extra in needed_extras(for_now(settings)):
         require_extra(extra)
     if verbose:
         logging.getLogger("appliance").setLevel(logging.DEBUG)

@@ -38,6 +38,14 @@ class Model:
         return models_folder() / self.name
 
     @property
+    def workshop(self) -> Path:
+        """Whole files stay here after a failure, and are not downloaded again."""
+        return models_folder() / f".{self.name}.partial"
+
+    def bytes_fetched(self) -> int:
+        return sum(file.stat().st_size for file in self.workshop.rglob("*") if file.is_file())
+
+    @property
     def download_size(self) -> int:
         return sum(file.size for file in self.files)
 

@@ -46,12 +46,11 @@ def _install(model: Model) -> None:
             return  # by the process that we waited for
         details = f"{size(model.download_size)}, {model.licence}"
         print(f"Fetching {model.name} ({details})", file=sys.stderr)
-        # Whole files stay here after a failure, so the next attempt does not download them again.
-        workshop = models_folder() / f".{model.name}.partial"
+        workshop = model.workshop
         result = workshop / "result"
         shutil.rmtree(result, ignore_errors=True)
         result.mkdir(parents=True)
-        _check_space(model, workshop)
+        _check_space(model)
         _prepare(model, _checked_downloads(model, workshop), result)
         write_receipt(model, result)
         _flush(result)
@@ -76,11 +75,10 @@ def _writing() -> Iterator[None]:
         ) from error
 
 
-def _check_space(model: Model, workshop: Path) -> None:
+def _check_space(model: Model) -> None:
     # A wheel or an archive lies beside its contents. Converted weights are a third at most.
     needed = model.download_size * (1.35 if model.origin == "hub" else 3.5)
-    kept = sum(file.stat().st_size for file in workshop.rglob("*") if file.is_file())
-    if (short := needed - kept - shutil.disk_usage(workshop).free) > 0:
+    if (short := needed - model.bytes_fetched() - shutil.disk_usage(model.workshop).free) > 0:
         raise ApplianceError(
             f"no room for {model.name} in {models_folder()}: free {short / 1e6:.0f} MB more"
         )

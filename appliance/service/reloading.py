@@ -19,7 +19,7 @@ from appliance.service.worker_child import WorkerChild
 from appliance.session.session import Session
 from appliance.settings import Settings
 from appliance.settings.load import load_settings
-from appliance.settings.needs import needed, needed_extras, require_extra
+from appliance.settings.needs import for_now, needed, needed_extras, require_extra
 from appliance.turns.floor import FloorState
 
 Answer = dict[str, object]
@@ -156,9 +156,10 @@ def _load(path: Path | None, of_dialogue: Settings) -> _Change:
     if path is None:
         raise ApplianceError("it runs with no settings file: start it with --config FILE")
     settings = load_settings(path)
-    for extra in needed_extras(settings):
+    at_once = for_now(settings)
+    for extra in needed_extras(at_once):
         require_extra(extra)
-    for model in needed(settings):
+    for model in needed(at_once):
         locate(model)
     profile_for("", settings.audio.profile)
     is_new = changes.differ(of_dialogue, settings, changes.DIALOGUE)

@@ -20,7 +20,7 @@ from appliance.service.monitor import Monitor
 from appliance.service.reloading import Reloader
 from appliance.service.worker_child import WorkerChild
 from appliance.session.session import Session
-from appliance.settings.needs import in_use
+from appliance.settings.needs import awaited_chat, in_use
 from appliance.turns.floor import FloorState
 
 _BAD = {"zeros", "hum", "full", "read-only"}
@@ -29,6 +29,7 @@ _DAMAGED = (
     "the records were damaged, and some may be missing: the old file is kept as {}; "
     "move it out of that folder once you have dealt with it"
 )
+_CHAT_SOON = "chat is being set up, and should work in about {} min"
 _DEMOTED = "the audio thread overran and has lost real-time priority: raise [audio] latency_ms"
 
 
@@ -135,6 +136,8 @@ class Status:
             found.append(("microphone", self.microphone.complaint))
         if self.audio.demoted:
             found.append(("audio", _DEMOTED))
+        if setup := awaited_chat(self.reloader.settings):
+            found.append(("chat", setup.fault or _CHAT_SOON.format(setup.minutes_left)))
         if self.reloader.refusal:
             found.append(("settings", f"the last reload was refused: {self.reloader.refusal}"))
         return [(kind, text) for kind, text in found if text]

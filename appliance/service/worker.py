@@ -7,15 +7,19 @@ import sys
 import threading
 import time
 from collections import deque
+from functools import partial
 
 from appliance.core.errors import ApplianceError
 from appliance.core.ring import Ring, RingReader, RingWriter
+from appliance.engines.llm.awaited import AwaitedModel
+from appliance.engines.llm.opening import open_language_model
 from appliance.service import memory
 from appliance.service.launch import run_or_die
 from appliance.service.worker_rings import WorkerRings
 from appliance.session.jobs import Engine, JobRequest, JobResult
 from appliance.session.workers import EngineWorker, open_engines
 from appliance.settings import Settings
+from appliance.settings.needs import for_now
 
 # Hearing "stop" matters most, then keeping the loudspeaker fed. The model is ahead of the voice.
 _NICENESS = {
@@ -34,9 +38,7 @@ _STUCK_PULSES, _RESTING_PULSES = 8, 3
 
 def serve(settings: Settings, rings: WorkerRings) -> None:
     memory.keep_heap_small()
-    runners = [
-        _Runner(EngineWorker(name, engine)) for name, engine in open_engines(settings).items()
-    ]
+    runners = [_Runner(EngineWorker(name, engine)) for name, engine in _engines(settings).items()]
     memory.finish_loading()
     sys.setswitchinterval(_SWITCH_SECONDS)
     for runner in runners:
@@ -44,6 +46,14 @@ def serve(settings: Settings, rings: WorkerRings) -> None:
         arguments = (runner.run, rings.requests[name], rings.results[name])
         threading.Thread(target=run_or_die, args=arguments, name=name.value).start()
     _watch(runners, RingWriter(rings.pulses))
+
+
+def _engines(settings: Settings) -> dict[Engine, object]:
+    engines = open_engines(for_now(settings))
+    if settings.chats and Engine.LANGUAGE_MODEL not in engines:
+        load = partial(open_language_model, settings.llm, settings.agent.prompt)
+        engines[Engine.LANGUAGE_MODEL] = AwaitedModel(load, settings.wording.chat_not_yet)
+    return engines
 
 
 class _Runner:

@@ -1,11 +1,14 @@
 """What a settings file needs beside the package itself."""
 
+import contextlib
 from importlib.util import find_spec
 
 from appliance.core.errors import ApplianceError
 from appliance.core.paths import is_installed
 from appliance.hardware import capacity
+from appliance.models import locate
 from appliance.models.catalogue import catalogue
+from appliance.models.chat_setup import ChatSetup, read_chat_setup
 from appliance.settings import Settings
 from appliance.settings.recognition import RECOGNIZERS
 
@@ -69,6 +72,26 @@ def require_extra(extra: str) -> None:
         if is_installed():
             cure = f"run `sudo scripts/install --with {extra}`"
         raise ApplianceError(f"these settings need the `{extra}` extra: {cure} in the checkout")
+
+
+def awaited_chat(settings: Settings) -> ChatSetup | None:
+    """The work that the scripts have yet to finish before these settings can chat."""
+    setup = read_chat_setup() if _chats_locally(settings) else None
+    if setup is None or setup.model != settings.llm.model:
+        return None
+    if setup.fault:
+        with contextlib.suppress(ApplianceError):  # it may have been made good since
+            require_extra("chat")
+            locate(setup.model)
+            return None
+    return setup
+
+
+def for_now(settings: Settings) -> Settings:
+    """The settings whose needs must be met before the service can listen."""
+    if awaited_chat(settings) is None:
+        return settings
+    return settings.model_copy(update={"agent": settings.agent.model_copy(update={"chat": False})})
 
 
 def _chats_locally(settings: Settings) -> bool:

@@ -145,6 +145,8 @@ class Wording(Section):
     """The visitor asks to pause, resume or restart one."""
     name_timer: str = "Please say that again, with the timer that you mean."
     """Follows the list of timers when it is unclear which to change."""
+    chat_not_yet: str = "Sorry, I can't chat yet. Please ask me again in about {duration}."
+    """In place of the model, while a first start sets it up. A change takes a restart."""
     cannot_act: str = "Sorry, I can't do that from here."
     """The model was asked to do something, or claimed that it had."""
     unknown_here: str = "Sorry, I don't know about this place. Please ask someone here."

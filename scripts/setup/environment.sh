@@ -114,31 +114,43 @@ install_base() {
 
 # Each compiler can take a gigabyte, which is half of a small Pi.
 parallel_jobs() {
-    awk -v cores="$(nproc)" '/^MemAvailable/ {
-        jobs = int($2 / 1e6); print (jobs < 1 ? 1 : jobs > cores ? cores : jobs)
+    awk -v cores="$(nproc)" -v spare="${spare_gb:-0}" '/^MemAvailable/ {
+        jobs = int($2 / 1e6) - spare; print (jobs < 1 ? 1 : jobs > cores ? cores : jobs)
     }' /proc/meminfo
 }
 
 llama_version() { sed -n 's/^llama-cpp-python==//p' "$root/constraints.txt"; }
 llama_build() { echo "llama-$(llama_version)-$(processor)"; }
 
-install_llama() {
-    local wheels
+has_llama() { [[ -d $cache/$(llama_build) ]]; }
+
+compile_llama() (
+    mkdir -p "$cache"
+    exec 6<"$cache"
+    flock -n 6 || { echo "Waiting for another start to compile llama.cpp." >&2 && flock 6; }
+    has_llama && return
+    install_system_packages "${compiler_packages[@]}"
+    echo "Compiling llama.cpp, once. It takes some minutes." >&2
     wheels=$cache/$(llama_build)
-    if [[ ! -d $wheels ]]; then
-        install_system_packages "${compiler_packages[@]}"
-        echo "Compiling llama.cpp, once. On a Pi this can take an hour." >&2
-        rm -rf "$wheels.partial" && mkdir -p "$wheels.partial"
-        # /tmp may be in memory, and pip's own cache would not tell processors apart.
-        TMPDIR=$wheels.partial CMAKE_BUILD_PARALLEL_LEVEL=$(parallel_jobs) \
-            CMAKE_ARGS="-DGGML_NATIVE=ON -DLLAVA_BUILD=OFF ${CMAKE_ARGS-}" \
-            logged "$venv/bin/python" -m pip wheel --disable-pip-version-check --no-cache-dir \
-            --no-deps --no-binary llama-cpp-python --wheel-dir "$wheels.partial" \
-            "llama-cpp-python==$(llama_version)" ||
-            fail "could not compile llama.cpp: cure the fault above, or set [agent] chat = false"
-        mv -T "$wheels.partial" "$wheels"
-    fi
-    pip_install --no-deps --force-reinstall "$wheels"/llama_cpp_python-*.whl
+    rm -rf "$wheels.partial" && mkdir "$wheels.partial"
+    # /tmp may be in memory, and pip's own cache would not tell processors apart. Make, unlike
+    # Ninja, comes with the compiler, so its progress looks the same everywhere.
+    TMPDIR=$wheels.partial CMAKE_GENERATOR="Unix Makefiles" SKBUILD_CMAKE_VERBOSE=false \
+        CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(parallel_jobs)} \
+        SKBUILD_CMAKE_DEFINE="LLAVA_BUILD=OFF;CMAKE_PROJECT_llama.cpp_INCLUDE=$root/scripts/setup/llama.cmake" \
+        logged "$venv/bin/python" -m pip wheel --disable-pip-version-check --no-cache-dir \
+        --no-deps --no-binary llama-cpp-python --wheel-dir "$wheels.partial" \
+        "llama-cpp-python==$(llama_version)" ||
+        fail "could not compile llama.cpp: cure the fault in its output, or set [agent] chat = false"
+    sync -f "$wheels.partial"  # a power cut must not keep the name and lose the wheel
+    mv -T "$wheels.partial" "$wheels"
+)
+
+install_llama() {
+    compile_llama
+    local built=("$cache/$(llama_build)"/llama_cpp_python-*.whl)
+    pip_install --no-deps --force-reinstall "${built[0]}"  # over one for another processor
+    pip_install "${built[0]}"
 }
 
 # What pip cannot supply of an extra.
@@ -153,7 +165,8 @@ install_extras() {
     for extra; do
         is_done "$extra" && continue
         prepare_extra "$extra"
-        pip_install --editable "${root}[$extra]"
+        # Chat is whole by now, and the appliance may be running from the package.
+        [[ $extra == chat ]] || pip_install --editable "${root}[$extra]"
         mark_done "$extra"
     done
 }

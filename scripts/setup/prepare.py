@@ -1,4 +1,8 @@
-"""For the shell scripts: fetches the models that `appliance ARGS` needs, and prints the extras."""
+"""For the shell scripts: fetches the models that `appliance ARGS` needs, and prints the extras.
+
+With --chat-later before ARGS, `run` does not wait for a language model. Its name is printed on a
+second line, and on a third whether it is "missing".
+"""
 
 from __future__ import annotations
 
@@ -43,9 +47,26 @@ def is_present(name: str) -> bool:
     return name in catalogue() and catalogue()[name].folder.exists()
 
 
+def is_to_fetch(name: str) -> bool:
+    from appliance.models import locate
+    from appliance.models.catalogue import catalogue
+    from appliance.models.hub_file import PREFIX, HubFile
+
+    if name.startswith(PREFIX):
+        return not HubFile.parse(name).installed
+    try:
+        locate(name)
+    except ApplianceError:
+        if name not in catalogue():
+            raise
+        return True
+    return False
+
+
 def prepare(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--config", type=Path, nargs="?")
+    parser.add_argument("--chat-later", action="store_true")
     options, words = parser.parse_known_args(arguments)
     command = next((c for c in WITH_NEEDS if c in (" ".join(words[:1]), " ".join(words[:2]))), None)
     if not command or {"-h", "--help"} & set(arguments):
@@ -53,10 +74,11 @@ def prepare(arguments: list[str]) -> None:
     config = options.config or default_config()
     # A pipe can be read only once, and the command itself explains a missing file.
     if not config or config.is_file():
-        provide(command, config, [file for file in map(Path, words[1:]) if file.is_file()])
+        files = [file for file in map(Path, words[1:]) if file.is_file()]
+        provide(command, config, files, options.chat_later and command == "run")
 
 
-def provide(command: str, config: Path | None, files: list[Path]) -> None:
+def provide(command: str, config: Path | None, files: list[Path], chat_later: bool) -> None:
     from appliance.models import ensure
     from appliance.settings.load import load_settings, load_table
 
@@ -65,10 +87,13 @@ def provide(command: str, config: Path | None, files: list[Path]) -> None:
         from appliance.simulate.scene import Scene
 
         agents = [load_table(file, Scene).agent(agents[0]) for file in files]
-    for settings in agents:
-        models, extras = requirements(command, settings)
-        ensure(models)
-        print(*extras)
+    needs = [requirements(command, settings) for settings in agents]
+    extras = dict.fromkeys(extra for _, extras in needs for extra in extras)
+    later = agents[0].llm.model if chat_later and "chat" in extras else None
+    ensure(name for models, _ in needs for name in models if name != later)
+    print(*extras)
+    if later is not None:
+        print(later, "missing" if is_to_fetch(later) else "there", sep="\n")
 
 
 def has_sound() -> bool:

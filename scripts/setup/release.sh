@@ -96,9 +96,19 @@ provide_extras() {
         echo "== Installing the extra $extra"
         if is_bundle; then require_bundled "$extra"; fi
         [[ $extra != chat ]] || adopt_llama
+        # An upgrade compiles first, since the old version is answering and may have chat.
+        if [[ $extra == chat && $task == install_service && -z $previous ]] && ! has_llama; then
+            chat_later=true
+            continue
+        fi
         prepare_extra "$extra"
         pip_install "${wheel}[$extra]"
     done
+}
+
+chat_model() {
+    with_models "$venv/bin/python" "$root/scripts/setup/prepare.py" --chat-later run \
+        --config "$settings/config.toml" | sed -n 2p
 }
 
 # A build for this very kind of processor, from the bundle or from scripts/run, saves compiling.
