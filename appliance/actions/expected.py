@@ -16,21 +16,21 @@ class Expected(Enum):
 
 def expected_of(request: Commit | Run, settings: Settings) -> Expected:
     if isinstance(request, Commit):
-        told = [form.done or "" for form in settings.forms if form.name == request.record.form]
+        told = [form.done or "" for form in settings.every_form if form.name == request.record.form]
     elif request.recorded_as:
         told = []
     elif _is_look_up(request, settings):
         return Expected.VERDICT
     else:
         told = [answer.say for answer in settings.answers if answer.action == request.action]
-        told += [f.done or "{result}" for f in settings.forms if f.action == request.action]
+        told += [f.done or "{result}" for f in settings.every_form if f.action == request.action]
     if told and all(sentence.strip() == "{result}" for sentence in told):
         return Expected.NOTHING if request.irreversible else Expected.ANSWER
     return Expected.RESULT if told and all(map(_needs_result, told)) else Expected.NOTHING
 
 
 def _is_look_up(request: Run, settings: Settings) -> bool:
-    slots = (slot for form in settings.forms for slot in form.slots)
+    slots = (slot for form in settings.every_form for slot in form.slots)
     return any(slot.lookup == request.action and slot.name in request.arguments for slot in slots)
 
 

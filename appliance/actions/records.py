@@ -5,12 +5,13 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from appliance.core.databases import create_private
 from appliance.core.errors import ApplianceError
 from appliance.dialogue.protocol import Outcome, Persist, Record, Restored, Timer
+from appliance.settings.menu import ORDER_NUMBER
 
 FORMAT = 1
 
@@ -87,7 +88,18 @@ class Records:
                 "WHERE live"
             )
             timers = [Timer(*row) for row in database.execute("SELECT * FROM timers")]
-        return Restored(tuple(timers), datetime.fromisoformat(since) if since else None)
+        unknown_at = datetime.fromisoformat(since) if since else None
+        return Restored(tuple(timers), unknown_at, self._last_order())
+
+    def _last_order(self) -> tuple[date, int]:
+        """The numbers of a day go on after a restart."""
+        query = (
+            f"SELECT date(at), json_extract(arguments, '$.{ORDER_NUMBER}') AS number FROM "
+            "(SELECT * FROM records ORDER BY rowid DESC LIMIT 1000) WHERE json_valid(arguments) "
+            "AND typeof(number) = 'integer' AND date(at) IS NOT NULL ORDER BY 1 DESC, 2 DESC"
+        )
+        last = self._database.execute(query).fetchone()
+        return (date.fromisoformat(last[0]), last[1]) if last else Restored().last_order
 
     def keep(self, keep: Persist) -> None:
         with self._database as database:

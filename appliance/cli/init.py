@@ -1,11 +1,12 @@
 """`appliance init`: writes a starter agent."""
 
+import json
 from pathlib import Path
 
 import click
 
 from appliance.core.errors import ApplianceError
-from appliance.starters import STARTERS, starter
+from appliance.starters import STARTERS, starter, starter_tables
 
 
 @click.command("init")
@@ -17,7 +18,7 @@ def command(name: str, file: Path | None) -> None:
     \b
     desk       chat, the time, the date and timers
     reception  some answers and a table booking
-    cafe       a coffee order
+    cafe       a counter that takes orders, with its menu in two tables beside FILE
 
     \b
     Examples:
@@ -25,12 +26,19 @@ def command(name: str, file: Path | None) -> None:
       appliance init reception front-desk.toml
     """
     file = file or Path(f"{name}.toml")
+    settings, tables = starter(name), {}
+    for table in starter_tables(name):
+        copy = file.parent / (file.stem + table.name.removeprefix(name))
+        settings = settings.replace(f'"{table.name}"', json.dumps(copy.name, ensure_ascii=False))
+        tables[copy] = table.read_text("utf-8")
     try:
-        # An empty file is one made for the purpose, as by mktemp.
-        with file.open("a", encoding="utf-8") as written:
-            if file.stat().st_size:
-                raise ApplianceError(f"{file} exists: remove it, or name another file")
-            written.write(starter(name))
+        for path in (file, *tables):
+            # An empty file is one made for the purpose, as by mktemp.
+            if path.is_file() and path.read_bytes() not in (b"", tables.get(path, "").encode()):
+                raise ApplianceError(f"{path} exists: remove it, or name another file")
+        for path, text in {file: settings, **tables}.items():
+            path.write_text(text, "utf-8")
     except OSError as error:
-        raise ApplianceError(f"{file}: {error.strerror}: name a file that can be written") from None
-    click.echo(f"Wrote {file}. Try it: appliance chat --config {file}", err=True)
+        raise ApplianceError(f"{path}: {error.strerror}: name a file that can be written") from None
+    written = ", ".join(map(str, (file, *tables)))
+    click.echo(f"Wrote {written}. Try it: appliance chat --config {file}", err=True)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from appliance.dialogue.forms import confirming
 from appliance.dialogue.forms.advancing import looked_up, offer_to_go_back, proof_slot, resume
 from appliance.dialogue.history import with_reply
+from appliance.dialogue.orders.telling import note_heard
 from appliance.dialogue.protocol import ActionResult, Played, Tick, VisitEnded
 from appliance.dialogue.skills import timers
 from appliance.dialogue.state import Visit
@@ -30,7 +31,11 @@ def end_visit(step: StepContext) -> None:
 def lapse(step: StepContext) -> None:
     """Forget all that could be said to somebody else unasked. The drafts wait for their owner."""
     visit = step.visit
-    step.visit = replace(step.visit, lapsed=True, verified=False)
+    drafts = tuple(
+        replace(draft, order=replace(draft.order, doubted=True)) if draft.order.heard else draft
+        for draft in visit.drafts
+    )
+    step.visit = replace(step.visit, lapsed=True, verified=False, drafts=drafts)
     if visit.personal or step.personal or visit.restrictions:
         step.visit = replace(
             step.visit, personal=True, history=(), last_said="", last_asked="", owed=""
@@ -64,6 +69,8 @@ def on_played(step: StepContext, played: Played) -> None:
         told = all(confirming.contains(played.heard, words) for words in step.draft.untaken)
         if told and step.settings.binding(step.form):  # with no read-back, they wait for a yes
             step.draft = replace(step.draft, untaken=())
+        if step.ordering:
+            note_heard(step, played)
         confirming.note_played(step, played)
 
 

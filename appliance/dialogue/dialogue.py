@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from appliance.dialogue.between_turns import end_visit, lapse, on_played, on_result, on_tick
 from appliance.dialogue.expecting import expectation, fixed_sentences
@@ -33,7 +34,7 @@ from appliance.dialogue.state import DialogueState, Visit
 from appliance.dialogue.step_context import StepContext
 from appliance.engines.llm import Message
 from appliance.engines.stt.second_pass import Sought
-from appliance.language.en.text import LONGEST_TURN, Values
+from appliance.language.en.text import LONGEST_TURN
 from appliance.language.parse import Act, Parse
 from appliance.settings import Settings
 
@@ -66,7 +67,10 @@ class Dialogue:
             case Left():
                 end_visit(step)
             case Restored():
-                step.state = replace(state, timers=event.timers, unknown_at=event.unknown_at)
+                last_order = max(state.last_order, event.last_order)
+                step.state = replace(
+                    state, timers=event.timers, unknown_at=event.unknown_at, last_order=last_order
+                )
             case Disrupted() if state.visit.drafts:
                 freeze(step)
             case Reconfigured() if state.visit.committed_form not in step.knowledge.forms:
@@ -79,7 +83,7 @@ class Dialogue:
         """Every turn stores afresh, because the turn before it may have been undone."""
         drafts, timers = step.visit.drafts, step.state.timers
         changed = step.closed or drafts != before.visit.drafts or timers != before.timers
-        if not self._settings.forms or not (changed or isinstance(event, Turn)):
+        if not self._settings.every_form or not (changed or isinstance(event, Turn)):
             return []
         binding = [
             draft for draft in drafts if self._settings.binding(step.knowledge.forms[draft.form])
@@ -118,10 +122,10 @@ class Dialogue:
     def given_secrets(self, state: DialogueState) -> list[str]:
         return given_secrets(StepContext(self._settings, self._knowledge(), state))
 
-    def slots(self, state: DialogueState) -> Values:
+    def slots(self, state: DialogueState) -> dict[str, Any]:
         """The values of the form being filled, unless they may be somebody else's."""
         step = StepContext(self._settings, self._knowledge(), state)
-        return dict(step.draft.values) if state.visit.drafts and not step.withholding else {}
+        return step.values(step.draft) if state.visit.drafts and not step.withholding else {}
 
 
 def _add_what_is_owed(step: StepContext) -> None:

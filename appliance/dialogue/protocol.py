@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import ClassVar, Literal
 
 from appliance.core.events import Cut, Remark, Route
@@ -174,6 +174,7 @@ class Restored:
 
     timers: tuple[Timer, ...] = ()
     unknown_at: datetime | None = None  # when a commit began that never finished
+    last_order: tuple[date, int] = (date.min, 0)  # its day and number
 
 
 @dataclass(frozen=True)

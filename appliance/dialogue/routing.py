@@ -11,6 +11,8 @@ from appliance.dialogue.forms.listing import tell_choices
 from appliance.dialogue.forms.restrictions import note_restrictions, with_more_of_it
 from appliance.dialogue.forms.secrets import SECRET, for_the_record, may_hold_secret
 from appliance.dialogue.history import with_turn
+from appliance.dialogue.orders import order_turns
+from appliance.dialogue.orders.replies import may_take_offer
 from appliance.dialogue.protocol import Chat, Turn
 from appliance.dialogue.requests import about_reply
 from appliance.dialogue.skills import chat_guard, emergencies, timer_turns
@@ -21,6 +23,7 @@ from appliance.dialogue.step_context import StepContext
 from appliance.engines.llm import Message
 from appliance.language.en import patterns
 from appliance.language.en.assent import assent, is_leaving, is_only_assent, remark
+from appliance.language.en.orders.clauses import with_menu
 from appliance.language.en.phrases import ADDING
 from appliance.language.en.slots.meant import as_reply, meant
 from appliance.language.en.text import search
@@ -32,6 +35,8 @@ MOST_MUMBLES, LONGEST_SLIP = 2, 4  # turns, and letters
 
 def on_turn(step: StepContext, turn: Turn) -> None:
     parse = step.knowledge.parse(turn.text)
+    if (card := step.knowledge.card) is not None:
+        parse = with_menu(parse, card.words, step.ordering or bool(step.visit.committed_form))
     if not parse.has(Act.EMERGENCY):
         parse = with_more_of_it(step, parse)
     parse = step.parse = as_reply(parse, step.context()) if step.visit.drafts else parse
@@ -152,8 +157,8 @@ def _route(step: StepContext, turn: Turn) -> None:
         _say_goodbye(step, operators_own)
     elif timer_turns.take_turn(step, operators_own):
         offer_to_go_back(step)
-    elif operators_own or not small_talk(step):
-        _form_or_answer(step, turn)
+    elif operators_own or may_take_offer(step) or not small_talk(step):
+        _form_or_answer(step, turn, operators_own)
     else:
         step.route("small talk")
     return None
@@ -169,6 +174,8 @@ def _objects(step: StepContext) -> bool:
         return True
     against = (Stance.OBJECTS, Stance.KEEPS if form.cancels else Stance.DROPS)
     if not declines and any(clause.mostly(*against) for clause in parse.clauses):
+        return True
+    if step.settings.menu and form.name == step.settings.menu.name and order_turns.amends(step):
         return True
     understood = meant(parse, step.fresh_context(form))
     if not understood.correcting or parse.has(*ASKING) or ADDING.found_in(parse.text):
@@ -197,9 +204,11 @@ def _say_goodbye(step: StepContext, operators_own: bool) -> None:
     step.in_visit = False
 
 
-def _form_or_answer(step: StepContext, turn: Turn) -> None:
+def _form_or_answer(step: StepContext, turn: Turn, operators_own: bool) -> None:
     question = step.visit.question
-    if step.visit.drafts:
+    if step.knowledge.card and not operators_own and order_turns.take_turn(step, turn):
+        handled = True
+    elif step.visit.drafts:
         handled = form_turns.take_turn(step, turn)
     else:
         topics, whole = answering.find(step, step.parse)

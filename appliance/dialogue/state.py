@@ -2,21 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from appliance.dialogue.history import History
+from appliance.dialogue.orders.order import Offer, Order
 from appliance.dialogue.protocol import Commit, Run, Timer
 from appliance.language.en.text import Value, Values
 
-YesOrNo = Literal["confirm", "go back", "cancel", "anyway"]
+YesOrNo = Literal["confirm", "go back", "cancel", "anyway", "more", "instead", "new order"]
+OfOrders = Literal["order", "offer", "which line"]
 
 
 @dataclass(frozen=True)
 class Question:
     """Something that the appliance asks, and against which the next turn is read."""
 
-    kind: Literal["slot", "which slot", "change", "which answer", "whose"] | YesOrNo
+    kind: Literal["slot", "which slot", "change", "which answer", "whose"] | OfOrders | YesOrNo
     text: str
     slot: str = ""
     options: tuple[Value, ...] = ()
@@ -51,6 +53,7 @@ class Draft:
     id: str
     form: str
     values: Values = field(default_factory=dict)
+    order: Order = field(default_factory=Order)  # its lines, if the form is the menu's
     recent: tuple[str, ...] = ()  # the slots that were given last
     skipped: frozenset[str] = frozenset()
     clarifications: tuple[Question, ...] = ()  # yet to be asked
@@ -97,6 +100,8 @@ class Visit:
     last_said: str = ""
     last_asked: str = ""  # the visitor's last question, for a follow-up
     last_answer: str = ""
+    spoken_of: Offer | None = None  # on the menu, by the last reply
+    last_enquiry: str = ""  # the question about the menu that it answered
     owed: str = ""  # an outcome that the visitor has yet to hear
     committed_form: str = ""  # while the commit is the last thing that happened
     timer_set: Timer | None = None  # by the last turn, so that the next can correct it
@@ -120,6 +125,7 @@ class DialogueState:
 
     visit: Visit = Visit()
     timers: tuple[Timer, ...] = ()
+    last_order: tuple[date, int] = (date.min, 0)  # its day and number
     unknown_at: datetime | None = None
     now: datetime = datetime.min  # of the last turn
     serial: int = 0

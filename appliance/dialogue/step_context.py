@@ -6,6 +6,8 @@ from typing import Any
 
 from appliance.core.events import Route
 from appliance.dialogue.knowledge import Knowledge
+from appliance.dialogue.orders.menu import MenuCard
+from appliance.dialogue.orders.order import Order, order_values
 from appliance.dialogue.protocol import Effect, Record, Routed, Run, Status
 from appliance.dialogue.state import DialogueState, Draft, PendingAction, Question, Visit
 from appliance.language.en.slots.meant import meant
@@ -14,6 +16,7 @@ from appliance.language.en.slots.understanding import Understanding
 from appliance.language.parse import Parse
 from appliance.settings import Settings
 from appliance.settings.forms import RESTRICTIONS, Form, Slot
+from appliance.settings.menu import MenuSettings, OrderWording
 from appliance.settings.wording import Wording
 
 
@@ -36,6 +39,7 @@ class StepContext:
     noted: str = ""  # the restrictions that the turn stated
     in_visit: bool = True  # the turn was no goodbye
     routed: Routed = field(default_factory=lambda: Routed("form"))
+    raised: Question | None = None  # by a change to an order, and to be asked before any other
     _meant: tuple[tuple[Parse, Context], Understanding] | None = None
 
     @property
@@ -61,6 +65,36 @@ class StepContext:
     @property
     def form(self) -> Form:
         return self.knowledge.forms[self.draft.form]
+
+    @property
+    def ordering(self) -> bool:
+        """Whether the open draft is an order from the menu."""
+        return bool(self.visit.drafts) and self.is_order(self.draft)
+
+    def is_order(self, draft: Draft) -> bool:
+        return self.settings.menu is not None and draft.form == self.settings.menu.name
+
+    @property
+    def order(self) -> Order:
+        return self.draft.order
+
+    @order.setter
+    def order(self, order: Order) -> None:
+        self.draft = replace(self.draft, order=order)
+
+    @property
+    def menu(self) -> MenuCard:
+        assert self.knowledge.card is not None
+        return self.knowledge.card
+
+    @property
+    def menu_settings(self) -> MenuSettings:
+        assert self.settings.menu is not None
+        return self.settings.menu
+
+    @property
+    def order_wording(self) -> OrderWording:
+        return self.menu_settings.wording
 
     @property
     def asked_slot(self) -> Slot | None:
@@ -139,9 +173,13 @@ class StepContext:
         self.effects.append(request)
         self.visit = replace(self.visit, calls=(*self.visit.calls, request))
 
+    def values(self, draft: Draft) -> dict[str, Any]:
+        lines = order_values(self.menu, draft.order) if self.is_order(draft) else {}
+        return {**lines, **draft.values}
+
     def arguments(self, draft: Draft) -> dict[str, Any]:
         stated = "; ".join(self.visit.restrictions)
-        return {**draft.values, **({RESTRICTIONS: stated} if stated else {})}
+        return {**self.values(draft), **({RESTRICTIONS: stated} if stated else {})}
 
     def record(self, draft: Draft, status: Status) -> Record:
         form, read_back = self.knowledge.forms[draft.form], draft.read_back

@@ -13,11 +13,15 @@ from appliance.dialogue.forms.advancing import advance, ask_whose, proof_slot
 from appliance.dialogue.forms.filling import take
 from appliance.dialogue.forms.form_turns import keep_leftovers, open_form
 from appliance.dialogue.forms.restrictions import note_restrictions
+from appliance.dialogue.orders import order_turns
+from appliance.dialogue.orders.changing import take_wishes
+from appliance.dialogue.orders.wishes import wished
 from appliance.dialogue.protocol import Turn
-from appliance.dialogue.state import Draft
+from appliance.dialogue.state import Draft, Question
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
-from appliance.language.en.assent import is_leaving
+from appliance.language.en.assent import assent, is_leaving, leans_yes
+from appliance.language.en.orders.clauses import with_menu
 from appliance.language.en.slots.leftovers import uses_own_words
 from appliance.language.en.slots.meant import meant, wishes
 from appliance.language.en.slots.understanding import understand
@@ -45,12 +49,17 @@ def identify_speaker(step: StepContext, turn: Turn) -> None:
         step.visit = replace(step.visit, lapsed=False, personal=False)
     if not visit.drafts or _proves(step):
         return
-    if step.visit.lapsed and (slot := _answered(step)):
+    if step.ordering and _may_be_new(step):
+        if (
+            step.visit.lapsed and not step.visit.question
+        ):  # as after a greeting; else they are asked
+            _next_visitor(step)
+    elif step.visit.lapsed and (slot := _answered(step)):
         given = {slot.name, *(given.slot.name for given in step.meant().given)}
         step.visit = replace(step.visit, lapsed=step.personal)
         unproven = step.draft.unproven | given if step.withholding else frozenset()
         step.draft = replace(step.draft, unproven=unproven)
-    elif _is_fresh_request(step) or _wants_another_form(step):
+    elif (not step.ordering and _is_fresh_request(step)) or _wants_another_form(step):
         _next_visitor(step)
 
 
@@ -132,6 +141,8 @@ def _proves(step: StepContext) -> bool:
 def guard_draft(step: StepContext) -> bool:
     """Takes any turn that could bring a withheld draft out. Returns whether it did."""
     parse, question = step.parse, step.visit.question
+    if step.ordering and _asks_if_new(step):
+        return True
     if not step.withholding or _answered(step):
         return False
     asked = _is_asked_whose(step)
@@ -151,6 +162,42 @@ def guard_draft(step: StepContext) -> bool:
         step.visit = replace(step.visit, misses=step.visit.misses + tried if asked else 0)
         step.say(step.wording.no_match if tried else "")
         ask_whose(step, held)
+    return True
+
+
+def _asks_if_new(step: StepContext) -> bool:
+    """After a silence, "a mocha" may be one more for this order, or the start of the next."""
+    parse, question = step.parse, step.visit.question
+    held = question.about if question and question.kind == "new order" else ""
+    if held and (parse.has(Act.YES, Act.NO) or not wished(step, parse).names_item):
+        return _hears_if_new(step, held)
+    if not (held or (step.visit.lapsed and step.order.lines and _may_be_new(step))):
+        return False
+    step.route("which")
+    about = f"{held}. {parse.text}".lstrip(". ")
+    step.ask(Question("new order", step.order_wording.is_it_new, about=about))
+    return True
+
+
+def _may_be_new(step: StepContext) -> bool:
+    """A name that is asked for may be a word of the menu too."""
+    return not (_is_asked_whose(step) or _answered(step)) and order_turns.may_be_new(step)
+
+
+def _hears_if_new(step: StepContext, held: str) -> bool:
+    parse = step.parse
+    same = assent(parse) == "no" or search(patterns.THE_SAME_ORDER, parse.text)
+    if not same and (leans_yes(parse) or search(patterns.A_NEW_ORDER, parse.text)):
+        _next_visitor(step)
+    elif not same:
+        return False
+    elif step.withholding:
+        ask_whose(step, held)
+        return True
+    earlier = with_menu(step.knowledge.parse(held), step.menu.words, step.ordering)
+    note_restrictions(step, earlier)
+    step.visit = replace(step.visit, lapsed=False, question=None)
+    take_wishes(step, earlier)
     return True
 
 
@@ -179,7 +226,7 @@ def _start_afresh(step: StepContext, held: Parse) -> None:
     note_restrictions(step, held)
     theirs = {name: value for name, value in draft.values.items() if name in draft.unproven}
     step.visit = replace(step.visit, drafts=(Draft(step.new_id(), form.name, theirs),))
-    open_form(step, form, held)
+    return take_wishes(step, held) if step.ordering else open_form(step, form, held)
 
 
 def _next_visitor(step: StepContext) -> None:
@@ -196,10 +243,12 @@ def _welcome_back(step: StepContext, held: str) -> None:
     step.draft = replace(step.draft, unproven=frozenset())
     for parse in (step.parse, step.knowledge.parse(held)):
         note_restrictions(step, parse)
+        if step.ordering and parse is not step.parse:
+            return take_wishes(step, parse)
         understood = meant(parse, step.context())
         if parse is step.parse:  # the name, or a part of it, is no correction of the name
             given = tuple(given for given in understood.given if given.slot != proof)
             understood = replace(understood, given=given, unplaced=(), leftovers=())
         take(step, understood)
         keep_leftovers(step, understood)
-    advance(step)
+    return advance(step)

@@ -13,8 +13,14 @@ from appliance.settings.interruption import InterruptionSettings
 from appliance.settings.journal import JournalSettings
 from appliance.settings.listening import ListeningSettings
 from appliance.settings.llm import LlmSettings
+from appliance.settings.menu import MenuSettings
 from appliance.settings.recognition import RecognitionSettings
-from appliance.settings.references import check_forms, require_action, require_unconfirmed
+from appliance.settings.references import (
+    check_forms,
+    check_menu,
+    require_action,
+    require_unconfirmed,
+)
 from appliance.settings.section import Section
 from appliance.settings.template import fault
 from appliance.settings.turns import TurnSettings
@@ -27,6 +33,7 @@ class Settings(Section):
     agent: AgentSettings = AgentSettings()
     answers: tuple[Answer, ...] = Field(default=(), alias="answer")
     forms: tuple[Form, ...] = Field(default=(), alias="form")
+    menu: MenuSettings | None = None
     actions: dict[str, Action] = Field(default={}, alias="action")
     handover: Handover | None = None
     emergency: Emergency = Emergency()
@@ -42,8 +49,13 @@ class Settings(Section):
     journal: JournalSettings = JournalSettings()
 
     @property
+    def every_form(self) -> tuple[Form, ...]:
+        """With that of the menu's orders."""
+        return (*self.forms, self.menu.form) if self.menu else self.forms
+
+    @property
     def matches_meaning(self) -> bool:
-        return bool(self.answers or self.forms or self.agent.answers_file)
+        return bool(self.answers or self.every_form or self.agent.answers_file)
 
     @property
     def chats(self) -> bool:
@@ -53,7 +65,8 @@ class Settings(Section):
 
     def binding(self, form: Form) -> bool:
         """Whether the form is read back, and needs a yes."""
-        return not form.action or self.actions[form.action].binding
+        is_order = self.menu is not None and form.name == self.menu.name
+        return is_order or not form.action or self.actions[form.action].binding
 
     @model_validator(mode="after")
     def _phrase_can_be_heard(self) -> Self:
@@ -64,6 +77,8 @@ class Settings(Section):
     @model_validator(mode="after")
     def _actions_are_safe_where_used(self) -> Self:
         check_forms(self.forms, self.actions, can_hand_over=self.handover is not None)
+        if self.menu:
+            check_menu(self.menu, self.forms, self.actions)
         for index, answer in enumerate(self.answers):
             if answer.action:
                 require_unconfirmed(self.actions, answer.action, "answer", index, "action")

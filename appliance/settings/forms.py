@@ -149,14 +149,18 @@ class Form(Section):
     def slot(self, name: str) -> Slot:
         return next(slot for slot in self.slots if slot.name == name)
 
-    @model_validator(mode="after")
-    def _sentences_suit_the_slots(self) -> Self:
+    def check_slots(self) -> None:
         names = [slot.name for slot in self.slots]
         for index, slot in enumerate(self.slots):
             if slot.name in names[:index]:
                 raise fault(f"another slot is called {slot.name!r}", "slot", index, "name")
             require_known_places(slot.question or "", names[:index], "slot", index, "question")
             require_known_places(slot.refusal or "", [], "slot", index, "refusal")
+
+    @model_validator(mode="after")
+    def _sentences_suit_the_slots(self) -> Self:
+        self.check_slots()
+        names = [slot.name for slot in self.slots]
         require_known_places(self.done or "", [*names, "result"], "done")
         if self.confirm:
             require_known_places(self.confirm, names, "confirm")

@@ -48,7 +48,7 @@ def in_use(settings: Settings) -> list[str]:
 
 def wants_parakeet(settings: Settings) -> bool:
     turns, model = settings.recognition.second_pass, settings.recognition.second_model
-    types = {slot.type for form in settings.forms for slot in form.slots}
+    types = {slot.type for form in settings.every_form for slot in form.slots}
     has_work = turns == "all" or (turns == "values" and bool(types & {"digits", "name"}))
     return has_work and (model == "parakeet" or (model == "auto" and board_suits_parakeet()))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from appliance.settings.actions import Action
 from appliance.settings.forms import RESTRICTIONS, Form
+from appliance.settings.menu import ORDER_KEYS, MenuSettings
 from appliance.settings.template import fault
 
 Actions = Mapping[str, Action]
@@ -37,14 +38,28 @@ def check_forms(forms: Sequence[Form], actions: Actions, can_hand_over: bool) ->
         given = [*names, RESTRICTIONS]
         if form.action and require_action(actions, form.action, given, *at, "action").timer:
             _check_timer(form, actions[form.action], *at, "action")
-        for number, slot in enumerate(form.slots):
-            where = (*at, "slot", number, "lookup")
-            if not slot.lookup:
-                continue
-            action = require_action(actions, slot.lookup, names[: number + 1], *where)
-            if action.effect != "read-only" or not (action.command or action.url):
-                cure = 'a command or url, and effect = "read-only"'
-                raise fault(f"[action.{slot.lookup}] needs {cure}", *where)
+        _check_look_ups(form, actions, *at)
+
+
+def check_menu(menu: MenuSettings, forms: Sequence[Form], actions: Actions) -> None:
+    if any(form.name == menu.name for form in forms):
+        raise fault(f"a form is called {menu.name!r} too: give one another `name`", "menu")
+    given = [*(slot.name for slot in menu.slots), *ORDER_KEYS, RESTRICTIONS]
+    if menu.action and require_action(actions, menu.action, given, "menu", "action").timer:
+        raise fault("a timer cannot take an order", "menu", "action")
+    _check_look_ups(menu.form, actions, "menu")
+
+
+def _check_look_ups(form: Form, actions: Actions, *at: str | int) -> None:
+    names = [slot.name for slot in form.slots]
+    for number, slot in enumerate(form.slots):
+        where = (*at, "slot", number, "lookup")
+        if not slot.lookup:
+            continue
+        action = require_action(actions, slot.lookup, names[: number + 1], *where)
+        if action.effect != "read-only" or not (action.command or action.url):
+            cure = 'a command or url, and effect = "read-only"'
+            raise fault(f"[action.{slot.lookup}] needs {cure}", *where)
 
 
 def _check_timer(form: Form, action: Action, *at: str | int) -> None:

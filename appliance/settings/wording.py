@@ -8,7 +8,18 @@ from appliance.settings.section import Section
 from appliance.settings.template import places, require_known_places
 
 
-class Wording(Section):
+class Sentences(Section):
+    """A table of wordings."""
+
+    @model_validator(mode="after")
+    def _places_can_be_filled(self) -> Self:
+        for key in self.model_fields_set:
+            known = places(type(self).model_fields[key].default)
+            require_known_places(getattr(self, key), known, key)
+        return self
+
+
+class Wording(Sentences):
     """A new wording may use the {places} of the one that it replaces."""
 
     hello: str = "Hello. How can I help?"
@@ -180,10 +191,3 @@ class Wording(Section):
     """Several listed people have the surname that was given."""
     which_surname: str = "What is the surname?"
     """Several listed people have the first name that was given."""
-
-    @model_validator(mode="after")
-    def _places_can_be_filled(self) -> Self:
-        for key in self.model_fields_set:
-            known = places(type(self).model_fields[key].default)
-            require_known_places(getattr(self, key), known, key)
-        return self

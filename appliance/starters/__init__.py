@@ -1,4 +1,4 @@
-"""The starter agents. Each is a settings file and no more."""
+"""The starter agents. Each is a settings file, with any tables that it names."""
 
 from pathlib import Path
 
@@ -11,3 +11,7 @@ def starter_file(name: str) -> Path:
 
 def starter(name: str) -> str:
     return starter_file(name).read_text("utf-8")
+
+
+def starter_tables(name: str) -> list[Path]:
+    return sorted(Path(__file__).parent.glob(f"{name}-*.csv"))

@@ -9,7 +9,6 @@ import argparse
 import csv
 import statistics
 import time
-import tomllib
 from collections import Counter
 from pathlib import Path
 
@@ -17,8 +16,7 @@ from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.loading.opening import open_dialogue
 from appliance.language.parse import Act
 from appliance.session.typed import TypedConversation
-from appliance.settings import Settings
-from appliance.starters import starter
+from appliance.settings.load import load_settings
 
 
 def rows(corpus: Path, name: str) -> list[dict[str, str]]:
@@ -62,7 +60,7 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     half, corpus = int(options.half == "odd"), options.corpus
-    settings = Settings.model_validate(tomllib.loads(starter("cafe")))
+    settings = load_settings(Path(__file__).with_name("visits") / "cafe.toml")
     dialogue = open_dialogue(settings)
     talk = TypedConversation(settings, dialogue)
     confirmations(talk, rows(corpus, "confirmations.csv")[half::2], options.misses)

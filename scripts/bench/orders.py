@@ -1,4 +1,4 @@
-"""How many recorded coffee orders fill every slot of the `cafe` starter on the first turn.
+"""How many recorded coffee orders fill every slot of visits/cafe.toml on the first turn.
 
 They go through `appliance chat --json`.
 
@@ -16,7 +16,6 @@ import numpy as np
 
 from appliance.core.sound import RATE, amplitude
 from appliance.core.sound_files import read_recording, write_recording
-from appliance.starters import starter
 from scripts.material.trials import manifest
 
 HALVES = {"even": slice(0, None, 2), "odd": slice(1, None, 2), "all": slice(None)}
@@ -47,8 +46,7 @@ def main() -> None:
     rows = [row for row in manifest(audio) if row["kind"] == "requests"]
     rows = rows[HALVES[options.half]]
     with tempfile.TemporaryDirectory() as folder:
-        config = Path(folder, "cafe.toml")
-        config.write_text(starter("cafe"))
+        config = Path(__file__).with_name("visits") / "cafe.toml"
         files = [audio / row["file"] for row in rows]
         if options.noise is not None:
             files = with_kitchen(audio, rows, options.noise, Path(folder))

@@ -25,10 +25,18 @@ def test_an_order_by_recording_and_by_typing(tmp_path):
     lines = [*recorded, "yes", "a mocha", "/new", "yes"]
     result = run("chat", "--json", "--config", config, lines=lines)
     turns = [json.loads(line) for line in result.stdout.splitlines()]
-    wanted = {"coffeeDrink": "cappuccino", "size": "large"}
+    line = {"item": "cappuccino", "quantity": 1, "options": ["large"]}
+    wanted = {"items": [line], "line_totals": ["4.80"], "total": "4.80", "currency": "$"}
     assert turns[0] == {"heard": "", "say": "", "slots": {}, "committed": None}
-    assert [turn["committed"] for turn in turns] == [None, None, wanted, None, None]
-    assert [turn["slots"] for turn in turns] == [{}, wanted, wanted, {"coffeeDrink": "mocha"}, {}]
+    assert [turn["committed"] for turn in turns] == [
+        None,
+        None,
+        {"order_number": 1, **wanted},
+        None,
+        None,
+    ]
+    items = [turn["slots"].get("items") for turn in turns]
+    assert items == [None, [line], [line], [{"item": "mocha", "quantity": 1}], None]
     assert not (data_folder() / "records.sqlite").exists()
 
 
@@ -36,6 +44,20 @@ def test_init_overwrites_nothing(tmp_path):
     (tmp_path / "mine.toml").write_text("# mine")
     result = run("init", "desk", tmp_path / "mine.toml")
     assert result.exit_code == 1 and (tmp_path / "mine.toml").read_text() == "# mine"
+
+
+def test_init_writes_the_menu_beside_the_settings_and_keeps_an_edited_one(tmp_path):
+    assert run("init", "cafe", tmp_path / "shop.toml").exit_code == 0
+    assert {p.name for p in tmp_path.iterdir()} == {
+        "shop.toml",
+        "shop-items.csv",
+        "shop-options.csv",
+    }
+    (tmp_path / "shop.toml").unlink()
+    (tmp_path / "shop-items.csv").write_text("item\ntea\n")
+    result = run("init", "cafe", tmp_path / "shop.toml")
+    assert result.exit_code == 1 and "shop-items.csv exists" in result.stderr
+    assert not (tmp_path / "shop.toml").exists()
 
 
 @pytest.mark.parametrize(

@@ -135,3 +135,17 @@ def test_a_deleted_record_leaves_no_trace_and_live_ones_stay(book, appliance, li
     result = appliance("records", "delete", "--all", "-y", "--json")
     assert json.loads(result.stdout) == {"deleted": 2, "kept": 2}
     assert listed() == ["id4", "id5"]
+
+
+def test_an_order_has_a_row_for_each_line_and_its_number_outlasts_a_restart(book, appliance):
+    items = [{"item": "latte", "quantity": 2, "without": ["foam"]}, {"item": "bun", "quantity": 1}]
+    order = record(6, order_number=7, items=items, line_totals=["8.00", "2.50"], total="10.50")
+    book.begin(order, is_the_action=True, key="key")
+    rows = list(csv.DictReader(io.StringIO(appliance("records", "--csv").stdout.lstrip("\ufeff"))))
+    wanted = ("order_number", "line", "item", "quantity", "without", "line_total", "total")
+    assert [[row[key] for key in wanted] for row in rows if row["id"] == "id6"] == [
+        ["7", "1", "latte", "2", "foam", "8.00", "10.50"],
+        ["7", "2", "bun", "1", "", "2.50", "10.50"],
+    ]
+    assert len(rows) == 7 and "2 latte (no foam); 1 bun" in appliance("records").stdout
+    assert book.recover().last_order == (order.at.date(), 7)

@@ -1,6 +1,7 @@
 import tomllib
 from datetime import datetime, timedelta
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -17,15 +18,18 @@ from appliance.dialogue.protocol import (
     Turn,
 )
 from appliance.settings import Settings
-from appliance.starters import STARTERS, starter
+from appliance.starters import STARTERS, starter, starter_file
 
 MONDAY = datetime(2030, 3, 4, 10)
+RELEASED_CAFE = Path(__file__).with_name("released") / "cafe.toml"
 
 
 @cache
 def opened(agent, extra):
-    text = starter(agent) if agent in STARTERS else agent
-    settings = Settings.model_validate(tomllib.loads(f"{text}\n{extra}"))
+    """ "drinks" is the first release's `cafe` starter, which is one form."""
+    named = {"drinks": RELEASED_CAFE.read_text(), **{name: starter(name) for name in STARTERS}}
+    document = tomllib.loads(f"{named.get(agent, agent)}\n{extra}")
+    settings = Settings.model_validate(document, context={"folder": starter_file("cafe").parent})
     return settings, open_dialogue(settings)
 
 

@@ -134,14 +134,14 @@ def test_another_voice_commits_nothing_and_hears_nothing(reception, whole):
 
 
 def test_a_late_yes_to_an_order_has_it_read_back_first(talk_to):
-    cafe = talk_to("cafe")
+    cafe = talk_to("drinks")
     cafe.say("a latte")
     cafe.wait(10)
     assert cafe.say("okay") == "One latte. Is that correct?" and not cafe.committed
 
 
 def test_a_newcomers_order_inherits_nothing(talk_to):
-    cafe = talk_to("cafe")
+    cafe = talk_to("drinks")
     cafe.say("a large latte with soy milk, I'm allergic to nuts")
     cafe.wait(10)
     assert "nuts" not in cafe.say("can I get a mocha")
@@ -150,14 +150,14 @@ def test_a_newcomers_order_inherits_nothing(talk_to):
 
 
 def test_an_allergy_does_not_pass_to_whoever_greets_next(talk_to):
-    cafe = talk_to("cafe")
+    cafe = talk_to("drinks")
     said = cafe.say("A latte, I'm allergic to soy.", "Yes.", "Hi, can I get a mocha?")
     cafe.say("yes")
     assert "soy" not in said and cafe.committed[1] == {"coffeeDrink": "mocha"}
 
 
 def test_an_allergy_from_before_a_silence_is_asked_for_again(talk_to):
-    cafe = talk_to("cafe")
+    cafe = talk_to("drinks")
     cafe.say("I'm allergic to nuts")
     cafe.wait(10)
     assert cafe.say("a mocha").startswith("If you have an allergy, please tell me now. One mocha")

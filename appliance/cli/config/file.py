@@ -11,6 +11,7 @@ from appliance.cli.config.document import with_value
 from appliance.core import files
 from appliance.core.errors import ApplianceError
 from appliance.core.permissions import require_writable, share_with_service
+from appliance.dialogue.loading.menus import read_menu_tables
 from appliance.dialogue.loading.tables import read_answers, read_choices
 from appliance.models import locate
 from appliance.service.control import client
@@ -92,7 +93,9 @@ class SettingsFile:
         self._check_new_needs(settings)
         if settings.agent.answers_file:
             read_answers(settings.agent.answers_file)
-        for slot in (slot for form in settings.forms for slot in form.slots):
+        if settings.menu:
+            read_menu_tables(settings.menu)
+        for slot in (slot for form in settings.every_form for slot in form.slots):
             if slot.choices_file:
                 read_choices(slot.choices_file, slot.column or slot.name)
 

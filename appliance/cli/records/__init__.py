@@ -66,7 +66,7 @@ def _masker(config: Path | None, secrets: bool) -> Callable[[Row], Row]:
     metavar="COUNT",
     help=f"Only the newest. By default {_LISTED} in a list, and all in an export.",
 )
-@click.option("--csv", "as_csv", is_flag=True, help="Export as CSV, with a column for each slot.")
+@click.option("--csv", "as_csv", is_flag=True, help="Export as CSV, a row to each order line.")
 @click.option("--json", "as_json", is_flag=True, help="Export as a JSON list.")
 @_secrets_option
 @config_path_option

@@ -13,6 +13,7 @@ from appliance.cli.records.reader import Row
 from appliance.core.errors import ApplianceError
 from appliance.core.files import read_bytes, text_of
 from appliance.core.terminal import printable, short_id, table
+from appliance.settings.menu import ITEMS, LINE_TOTALS, ORDER_KEYS
 
 _SECRET = "[secret]"
 _NEVER_SECRET = {"stated_restrictions": True}  # it is no slot, and staff must see an allergy
@@ -21,6 +22,8 @@ _ADVICE = {
     "frozen": "It was not confirmed, and nothing was done.",
     "abandoned": "The visitor left before confirming, and nothing was done.",
 }
+_AMOUNTS = {"options": "", "extra": "extra ", "light": "light ", "without": "no "}
+_OF_A_LINE = ("line", "item", "quantity", *_AMOUNTS, "line_total")
 _FIRST = ("id", "at", "status", "form", "action")
 _LAST = (
     *("detail", "live", "idempotency_key", "confirmation", "confirmation_heard"),
@@ -34,9 +37,11 @@ def secret_masker(config: Path | None) -> Callable[[Row], Row]:
     """A committed row holds its secret slots, and only the settings say which those are."""
     try:
         text = text_of(read_bytes(config, 1, "shorten it"), config) if config else ""
+        document = tomllib.loads(text)
+        menus = [{"name": "order"} | document["menu"]] if "menu" in document else []
         open_slots = {
             form["name"]: {slot["name"]: not slot.get("secret") for slot in form.get("slot", ())}
-            for form in tomllib.loads(text).get("form", ())
+            for form in (*document.get("form", ()), *menus)
         }
     except (ValueError, KeyError, TypeError, AttributeError):
         raise ApplianceError(
@@ -47,7 +52,8 @@ def secret_masker(config: Path | None) -> Callable[[Row], Row]:
     def mask(row: Row) -> Row:
         # A slot that the settings no longer have may be the secret that its visitor gave.
         otherwise = not any(_SECRET in words for words in row["visitor_said"])
-        is_open = _NEVER_SECRET | open_slots.get(row["form"], {})
+        is_open = _NEVER_SECRET | dict.fromkeys(ORDER_KEYS * bool(_lines(row)), True)
+        is_open |= open_slots.get(row["form"], {})
         hidden = {name: _SECRET for name in row["arguments"] if not is_open.get(name, otherwise)}
         return row | {"arguments": row["arguments"] | hidden}
 
@@ -62,9 +68,35 @@ def listing(rows: Iterable[Row]) -> Iterator[str]:
     return table(cells, ("ID", "WHEN", "STATUS", "FORM", "VALUES"))
 
 
+def _lines(row: Row) -> list[Row]:
+    """Those of an order, each with its own total. Any other record has none."""
+    items = row["arguments"].get(ITEMS)
+    if not isinstance(items, list):
+        return []
+    totals = row["arguments"].get(LINE_TOTALS) or [None] * len(items)
+    return [
+        dict.fromkeys(_OF_A_LINE) | {"line": number, **item, "line_total": total}
+        for number, (item, total) in enumerate(zip(items, totals, strict=False), 1)
+    ]
+
+
+def _beside_lines(row: Row) -> Row:
+    hidden = (ITEMS, LINE_TOTALS) if isinstance(row["arguments"].get(ITEMS), list) else ()
+    return {name: value for name, value in row["arguments"].items() if name not in hidden}
+
+
+def _line_text(line: Row) -> str:
+    options = [before + name for key, before in _AMOUNTS.items() for name in line[key] or ()]
+    return f"{line['quantity']} {line['item']}" + f" ({', '.join(options)})" * bool(options)
+
+
 def _values(row: Row) -> str:
-    given = {name: value for name, value in row["arguments"].items() if value not in (None, "", {})}
-    return " ".join(f"{name}={_text(value)}" for name, value in given.items())
+    given = (
+        _beside_lines(row) | {ITEMS: "; ".join(map(_line_text, _lines(row)))}
+        if _lines(row)
+        else _beside_lines(row)
+    )
+    return " ".join(f"{name}={_text(v)}" for name, v in given.items() if v not in (None, "", {}))
 
 
 def _text(value: object) -> str:
@@ -81,7 +113,8 @@ def in_full(row: Row) -> Iterator[str]:
         ("Action", row["action"] or "none: this record is the result"),
         ("Key", row["action"] and row["idempotency_key"]),
         ("Detail", row["detail"]),
-        *((f"- {name}", _text(value)) for name, value in row["arguments"].items()),
+        *((f"- line {x['line']}", f"{_line_text(x)} {x['line_total'] or ''}") for x in _lines(row)),
+        *((f"- {name}", _text(value)) for name, value in _beside_lines(row).items()),
         ("Read-back", row["confirmation"] and f"{row['confirmation']} ({heard})"),
         ("Cut by", row["cut"]),
     ]
@@ -93,20 +126,26 @@ def in_full(row: Row) -> Iterator[str]:
 
 
 def write_csv(rows: Callable[[], Iterable[Row]], out: TextIO) -> None:
-    """Each slot gets a column. The rows are read twice, so that none need be held."""
+    """Each slot gets a column, and each line of an order a row.
+
+    The records are read twice, so that none need be held.
+    """
     slots: dict[str, None] = {}
+    of_a_line: list[str] = []
     is_ascii = True
     for row in rows():
-        slots |= dict.fromkeys(row["arguments"])
+        slots |= dict.fromkeys(_beside_lines(row))
+        of_a_line = list(_OF_A_LINE) if _lines(row) else of_a_line
         is_ascii = is_ascii and json.dumps(row, ensure_ascii=False).isascii()
     if not (is_ascii or out.isatty()):
         out.write("\ufeff")  # without it Excel misreads accents
     writer = csv.writer(out)
-    names = [f"slot {name}" if name in (*_FIRST, *_LAST) else name for name in slots]
-    writer.writerow(map(_cell, (*_FIRST, *names, *_LAST)))
+    names = [f"slot {name}" if name in (*_FIRST, *of_a_line, *_LAST) else name for name in slots]
+    writer.writerow(map(_cell, (*_FIRST, *names, *of_a_line, *_LAST)))
     for row in rows():
-        values = map(row["arguments"].get, slots)
-        writer.writerow(map(_cell, (*map(row.get, _FIRST), *values, *map(row.get, _LAST))))
+        for line in _lines(row) or [{}]:
+            values = (*map(_beside_lines(row).get, slots), *map(line.get, of_a_line))
+            writer.writerow(map(_cell, (*map(row.get, _FIRST), *values, *map(row.get, _LAST))))
 
 
 def _cell(value: object) -> object:

@@ -12,6 +12,8 @@ from appliance.dialogue.forms.filling import (
     slot_question,
     spoken_values,
 )
+from appliance.dialogue.orders import prompting
+from appliance.dialogue.orders.telling import read_order
 from appliance.dialogue.protocol import ActionResult
 from appliance.dialogue.skills import timers
 from appliance.dialogue.state import Draft, PendingAction, Question, ReadBack
@@ -32,7 +34,11 @@ def advance(step: StepContext) -> None:
     if step.withholding:
         return _ask_blind(step)
     _tell_what_was_not_taken(step)
-    if step.draft.clarifications:
+    if step.ordering and prompting.asks_about_lines(step):
+        return None
+    if step.ordering and not step.order.lines and not step.draft.clarifications:
+        read_order(step, may_commit=False)
+    elif step.draft.clarifications:
         step.ask(step.draft.clarifications[0])
         step.draft = replace(step.draft, clarifications=step.draft.clarifications[1:])
     elif question := lapsed_value(step):
@@ -44,7 +50,12 @@ def advance(step: StepContext) -> None:
         step.clear_question()
         step.wait_for(PendingAction(request, "look-up", held, {"slot": slot.name}))
     elif slot := next((slot for slot in step.form.slots if _is_wanted(step, slot)), None):
-        step.ask(slot_question(step, slot))
+        if step.ordering and not step.order.closed:
+            read_order(step, may_commit=False)
+        else:
+            step.ask(slot_question(step, slot))
+    elif step.ordering:
+        read_order(step, may_commit=True)
     elif step.settings.binding(step.form):
         read_back(step)
     elif step.draft.untaken and _is_final(step):
@@ -84,7 +95,7 @@ def _tell_what_was_not_taken(step: StepContext) -> None:
     if step.visit.restrictions_dropped and step.settings.binding(step.form):
         step.say(step.wording.restate)
         step.visit = replace(step.visit, restrictions_dropped=False)
-    if step.noted and any(_is_wanted(step, slot) for slot in step.form.slots):
+    if step.noted and not step.ordering and any(_is_wanted(step, slot) for slot in step.form.slots):
         step.say(fill(step.wording.restriction, words=step.noted))
 
 
@@ -122,7 +133,7 @@ def resume(step: StepContext) -> None:
         offer_to_go_back(step)
     elif question and question.kind in ("slot", "which slot", "change"):
         step.ask(question)
-    elif confirmation and confirmation.frozen:
+    elif confirmation and confirmation.frozen and not step.ordering:
         offer_to_go_back(step)
     else:
         advance(step)

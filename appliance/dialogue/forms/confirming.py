@@ -5,6 +5,7 @@ from dataclasses import replace
 from appliance.dialogue.forms import next_best
 from appliance.dialogue.forms.advancing import advance, lapsed_value, offer_to_go_back
 from appliance.dialogue.forms.filling import spoken_values
+from appliance.dialogue.orders import placing
 from appliance.dialogue.protocol import ActionResult, Commit, Played, Turn
 from appliance.dialogue.skills.handover import hand_over
 from appliance.dialogue.state import PendingAction, Question
@@ -120,11 +121,13 @@ def _is_theirs(step: StepContext, turn: Turn) -> bool:
 
 
 def _commit(step: StepContext) -> None:
-    if lapsed_value(step):
+    if lapsed_value(step) or (step.ordering and not placing.is_ready(step)):
         return advance(step)
     form, values = step.form, spoken_values(step)
     draft, told = step.draft, form.done or step.wording.done
     request = Commit(step.record(draft, "running"))
+    if step.ordering:
+        request, values = placing.numbered(step, request.record, values)
     step.close(None)
     step.visit = replace(step.visit, committed_form=form.name, interruptions=0, verified=False)
     return step.wait_for(PendingAction(request, "commit", told, values, draft=draft))

@@ -57,7 +57,8 @@ def take_up(step: StepContext, topics: list[Topic], whole: str) -> None:
         open_form(step, topics[0], step.parse)
 
 
-def open_form(step: StepContext, form: Form, parse: Parse) -> None:
+def open_draft(step: StepContext, form: Form, parse: Parse) -> None:
+    """A new one, or the one that was put aside."""
     drafts = step.visit.drafts
     aside = [draft for draft in drafts if draft.form != form.name]
     draft = next((d for d in drafts if d.form == form.name), None)
@@ -65,6 +66,10 @@ def open_form(step: StepContext, form: Form, parse: Parse) -> None:
     draft = draft or Draft(step.new_id(), form.name, visitor_said=(said,))
     step.visit = replace(step.visit, drafts=(*aside, draft), question=None, last_asked="")
     step.routed = replace(step.routed, form=form.name)
+
+
+def open_form(step: StepContext, form: Form, parse: Parse) -> None:
+    open_draft(step, form, parse)
     if step.withholding:
         return advance(step)
     also = opening_acts(step, form, parse)
@@ -129,7 +134,7 @@ def _give_way(step: StepContext) -> None:
 
 def _picks_option(step: StepContext) -> bool:
     question, parse = step.visit.question, step.parse
-    if not question or not question.options or question.kind == "which answer":
+    if not question or not question.options or not (question.slot or question.kind == "which slot"):
         return False
     if parse.has(Act.QUESTION, Act.RESTRICTION):
         return False

@@ -39,8 +39,12 @@ def _is_addition(text: str) -> bool:
 
 def note_restrictions(step: StepContext, parse: Parse) -> None:
     """Nothing is made of the words: a wrong guess at an allergen is worse than none."""
-    befores = ["", *(clause.text for clause in parse.clauses)]
-    for before, clause in zip(befores, parse.clauses, strict=False):
+    clauses = [
+        clause
+        for clause in parse.clauses
+        if content_words(clause.text) or clause.act is Act.RESTRICTION
+    ]
+    for before, clause in zip(["", *(c.text for c in clauses)], clauses, strict=False):
         asks_with_one = clause.act in ASKING and HAVING_AN_ALLERGY.found_in(clause.text)
         if clause.act is Act.RESTRICTION or (asks_with_one and step.visit.drafts):
             # "It's for an allergy" says nothing without the words before it.
@@ -50,7 +54,7 @@ def note_restrictions(step: StepContext, parse: Parse) -> None:
 
 
 def keep(step: StepContext, said: str) -> None:
-    if not any(map(step.settings.binding, step.settings.forms)) or step.secret_spoken:
+    if not any(map(step.settings.binding, step.settings.every_form)) or step.secret_spoken:
         return
     text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", said).split())[:LONGEST]
     text = re.sub(patterns.JOINING, "", text, flags=re.IGNORECASE).strip(" ,.;!?")

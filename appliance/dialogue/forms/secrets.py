@@ -17,12 +17,12 @@ TELLING = 3  # characters: fewer could be any time, day or count
 
 
 def secret_slots(settings: Settings) -> list[Slot]:
-    return [slot for form in settings.forms for slot in form.slots if slot.secret]
+    return [slot for form in settings.every_form for slot in form.slots if slot.secret]
 
 
 def may_hold_secret(step: StepContext, said: str) -> bool:
     question = step.visit.question
-    for form in step.settings.forms:
+    for form in step.settings.every_form:
         secrets = [slot.name for slot in form.slots if slot.secret]
         if not secrets:
             continue

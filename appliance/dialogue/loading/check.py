@@ -5,6 +5,7 @@ import shutil
 
 from appliance.core.errors import ApplianceError
 from appliance.dialogue.loading.library import Library, read_menu
+from appliance.dialogue.loading.menus import read_menu_tables
 from appliance.dialogue.loading.tables import read_answers
 from appliance.models import locate
 from appliance.settings import Settings
@@ -15,6 +16,8 @@ MOST_PAIRS = 20
 def warnings(settings: Settings) -> list[str]:
     """Raises ApplianceError for a faulty CSV file."""
     found = [*_empty_files(settings), *_missing_parts(settings)]
+    if settings.menu:
+        found += read_menu_tables(settings.menu).warnings
     if not settings.matches_meaning:
         return found
     try:
@@ -33,7 +36,7 @@ def warnings(settings: Settings) -> list[str]:
 
 
 def _empty_files(settings: Settings) -> list[str]:
-    slots = [slot for form in settings.forms for slot in form.slots if slot.choices_file]
+    slots = [slot for form in settings.every_form for slot in form.slots if slot.choices_file]
     empty = [slot.choices_file for slot in slots if not read_menu(slot).values]
     if settings.agent.answers_file and not read_answers(settings.agent.answers_file):
         empty.append(settings.agent.answers_file)

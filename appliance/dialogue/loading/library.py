@@ -4,8 +4,11 @@ import logging
 import threading
 import time
 import weakref
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
+
+import numpy as np
 
 from appliance.core.errors import ApplianceError
 from appliance.core.paths import cache_folder
@@ -13,8 +16,10 @@ from appliance.dialogue.answers.meanings import Embed
 from appliance.dialogue.answers.topics import Topic, Topics
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.loading.embeddings import cache_file, remembering
+from appliance.dialogue.loading.menus import read_menu_tables
 from appliance.dialogue.loading.tables import read_answers, read_choices
 from appliance.dialogue.loading.watching import FileWatch
+from appliance.dialogue.orders.menu import MenuCard
 from appliance.engines.encoder.minilm import MODEL_FILE
 from appliance.engines.encoder.opening import open_encoder
 from appliance.engines.encoder.tagger import ActTagger
@@ -23,10 +28,12 @@ from appliance.language.en.slots.menus import Menu
 from appliance.models import locate
 from appliance.settings import Settings
 from appliance.settings.forms import Slot
+from appliance.settings.menu import MenuSettings
 
 log = logging.getLogger(__name__)
 
 WATCH_SECONDS = 0.5
+_MOST_NEAR = 10
 
 
 class Library:
@@ -37,8 +44,9 @@ class Library:
         encoder = open_encoder()
         self._embed = embed or encoder.embed
         parse = Parser(ActTagger(encoder)).parse
-        slots = [slot for form in settings.forms for slot in form.slots]
+        slots = [slot for form in settings.every_form for slot in form.slots]
         named = [settings.agent.answers_file, *(slot.choices_file for slot in slots)]
+        named += [settings.menu.items_file, settings.menu.options_file] if settings.menu else []
         self._files = [path for path in named if path]
         self._changes = FileWatch(self._files)
         self._knowledge = self._build(Knowledge(parse, cache(parse)))
@@ -67,7 +75,7 @@ class Library:
         settings = self._settings
         menus = {
             form.name: {s.name: read_menu(s) for s in form.slots if s.choices or s.choices_file}
-            for form in settings.forms
+            for form in settings.every_form
         }
         filed = read_answers(settings.agent.answers_file) if settings.agent.answers_file else []
         topics: tuple[Topic, ...] = (*settings.forms, *settings.answers, *filed)
@@ -75,14 +83,31 @@ class Library:
         index = earlier.topics if same else self._index(topics)
         for form in settings.forms:
             earlier.acts_of(form)  # now, and not in the first visitor's turn
-        forms = {form.name: form for form in settings.forms}
-        return replace(earlier, topics=index, forms=forms, menus=menus)
+        forms = {form.name: form for form in settings.every_form}
+        card = self._card(settings.menu) if settings.menu else None
+        return replace(earlier, topics=index, forms=forms, menus=menus, card=card)
+
+    def _remembering(self) -> AbstractContextManager[Embed]:
+        return remembering(
+            self._embed, cache_file(cache_folder() / "cache", self._folder / MODEL_FILE)
+        )
+
+    def _card(self, settings: MenuSettings) -> MenuCard:
+        tables = read_menu_tables(settings)
+        names = [item.name for item in tables.items]
+        with self._remembering() as learn:
+            vectors = np.array([learn(name) for name in names])
+
+        def nearest(words: str) -> dict[str, float]:
+            scores = vectors @ self._embed(words)
+            return {names[n]: float(scores[n]) for n in np.argsort(-scores)[:_MOST_NEAR]}
+
+        return MenuCard(tables.items, tables.options, tables.currency, nearest)
 
     def _index(self, topics: tuple[Topic, ...]) -> Topics | None:
         if not topics:
             return None
-        stored = cache_file(cache_folder() / "cache", self._folder / MODEL_FILE)
-        with remembering(self._embed, stored) as learn:
+        with self._remembering() as learn:
             return Topics(topics, self._settings.agent.match_threshold, learn, self._embed)
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-Holds = Literal["questions", "sentences", "names"]
+Holds = Literal["questions", "sentences", "names", "lists", "prices"]
 
 _ENDED = re.compile(r"""[.!?…]["'\u201d\u2019)]*$""")
 _ABBREVIATED = re.compile(r"\b(?:(?:\w\.){2}|(?:etc|St|Rd|Ave|Mon|Fri|Sat|Sun)\.)$")
@@ -40,14 +40,17 @@ class Spills:
             column: not quotes and sum(bool(_ENDED.search(r.cell(column))) for r in rows) >= half
             for column in read
         }
+        self._all_too_long = len(rows) > 1 and all(len(row.cells) > self._width for row in rows)
         self._last_is_required = len(rows) > 1 and all(row.cell(self._width - 1) for row in rows)
 
     def split_column(self, row: Row) -> int | None:
         """The column whose cell seems to go on in the next."""
         ignored = [n for n, cell in enumerate(row.cells) if cell and n not in self._read]
         tests = {"questions": self._question, "sentences": self._sentence, "names": self._name}
+        tests |= {"lists": self._list, "prices": self._price}
         for column, holds in self._read.items():
-            pushed_out = ignored and ignored[-1] > column
+            # In a menu, what spills into a column that is read does harm too.
+            pushed_out = holds in ("lists", "prices") or (ignored and ignored[-1] > column)
             if pushed_out and self._gap(row, column) is not None and tests[holds](row, column):
                 return column
         return None
@@ -73,6 +76,21 @@ class Spills:
         fits = self._last_is_required and len(row.cells) == self._width
         has_words = row.cells[column + 1][0].isalpha()
         return has_words and not fits and self._has_odd_space(row, column)
+
+    def _list(self, row: Row, column: int) -> bool:
+        too_long = len(row.cells) > self._width and not self._all_too_long
+        return too_long or (row.cells[column + 1][0].isalpha() and self._has_odd_space(row, column))
+
+    def _price(self, row: Row, column: int) -> bool:
+        """As in 3,50."""
+        split = re.fullmatch(r"\D*\d+,\d\d\D{0,4}", ",".join(row.cells[column : column + 2]))
+        beside_a_price = self._read.get(column + 1) == "prices" and len(row.cells) <= self._width
+        return (
+            self._delimiter == ","
+            and bool(split)
+            and column + 1 in self._read
+            and not beside_a_price
+        )
 
     def _has_odd_space(self, row: Row, column: int) -> bool:
         if self._gap(row, column) != " ":

@@ -1,10 +1,10 @@
-"""Reads answers and choices from .xlsx files, and CSV files as spreadsheets save them."""
+"""Reads tables from .xlsx files, and from CSV files as spreadsheets save them."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from textwrap import shorten
@@ -20,14 +20,16 @@ from appliance.settings.agent import Answer
 
 LARGEST_MB = 2
 MOST_ROWS = 5000
+TOTALS = r"(?i)(grand |sub-?)?totals?:?"  # a spreadsheet's sum under the prices
 _TITLE_ROWS = 20
 _FORMULA_FAULT = re.compile(r"#(?:REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
 
 
-class _Column(NamedTuple):
+class Column(NamedTuple):
     headings: Sequence[str]
     holds: Holds
     needed: bool = True
+    at: int | None = None  # its place, where that is known already
 
 
 class _Table(NamedTuple):
@@ -41,8 +43,8 @@ def read_answers(path: Path) -> list[Answer]:
     """Rows with the same `say` are one answer. A cell may hold several wordings."""
     wordings: dict[str, list[str]] = {}
     places: dict[str, str] = {}
-    columns = _Column(("ask", "question"), "questions"), _Column(("say", "answer"), "sentences")
-    for place, (ask, say) in _rows(path, columns):
+    columns = Column(("ask", "question"), "questions"), Column(("say", "answer"), "sentences")
+    for place, (ask, say) in read_rows(path, columns):
         if not (_parts(ask) and say):
             empty = "say" if _parts(ask) else "ask"
             raise ApplianceError(f"{place}: `{empty}` is empty: fill it or drop the row")
@@ -62,14 +64,14 @@ def _answer(place: str, ask: list[str], say: str) -> Answer:
 def read_choices(path: Path, column: str) -> dict[str, list[str]]:
     """Each choice with its synonyms."""
     choices: dict[str, list[str]] = {}
-    columns = _Column((column,), "names"), _Column(("synonyms",), "names", needed=False)
-    for _, (value, synonyms) in _rows(path, columns):
+    columns = Column((column,), "names"), Column(("synonyms",), "names", needed=False)
+    for _, (value, synonyms) in read_rows(path, columns):
         if value:
             others = _parts(re.sub("[,;]", "|", synonyms))
             choices.setdefault(" ".join(value.split()), []).extend(others)
     last = next(reversed(choices), "")
-    if re.fullmatch(r"(?i)(grand |sub-?)?totals?:?", last) and not choices[last]:
-        del choices[last]  # a spreadsheet's sum under the prices
+    if re.fullmatch(TOTALS, last) and not choices[last]:
+        del choices[last]
     return choices
 
 
@@ -81,13 +83,14 @@ def _cleaned(text: str) -> str:
     return re.sub("[\u200b\ufeff\x1a]", "", unicodedata.normalize("NFC", text))
 
 
-def _heading(cell: str) -> str:
+def heading_key(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell.casefold()).removesuffix("s")
 
 
-def _column(row: Sequence[str], names: Sequence[str]) -> int | None:
-    wanted = {_heading(name) for name in names}
-    return next((index for index, cell in enumerate(row) if _heading(cell) in wanted), None)
+def column_of(row: Sequence[str], names: Sequence[str]) -> int | None:
+    """The earlier of the names goes first."""
+    keys = [heading_key(cell) for cell in row]
+    return next((keys.index(key) for key in map(heading_key, names) if key in keys), None)
 
 
 def _tables(path: Path) -> Iterator[_Table]:
@@ -115,13 +118,23 @@ def _records(path: Path, text: str, delimiter: str) -> Iterator[Row]:
         raise ApplianceError(f"{path}, line {line}: {error}: check its quotes") from None
 
 
-def _rows(path: Path, columns: Sequence[_Column]) -> Iterator[tuple[str, list[str]]]:
-    """Where each row below the headings is, and its wanted cells."""
+def read_rows(
+    path: Path,
+    columns: Sequence[Column],
+    choose: Callable[[Sequence[str]], Sequence[Column]] | None = None,
+    unless: Sequence[str] = (),
+) -> Iterator[tuple[str, list[str]]]:
+    """Where each row below the headings is, and its wanted cells.
+
+    `choose` may pick those from the headings. A sheet with a heading of `unless` is another table.
+    """
     needed = [column for column in columns if column.needed]
     for table in _tables(path):
         for header in islice(table.rows, _TITLE_ROWS):
-            if all(_column(header.cells, column.headings) is not None for column in needed):
-                return _body(path, table, header, columns)
+            if column_of(header.cells, unless) is not None:
+                break
+            if all(column_of(header.cells, column.headings) is not None for column in needed):
+                return _body(path, table, header, choose(header.cells) if choose else columns)
     wanted = " and ".join(f"`{column.headings[0]}`" for column in needed)
     raise ApplianceError(f"{path} has no row of headings with {wanted}: add one at the top")
 
@@ -131,12 +144,12 @@ def _has_words(row: Row) -> bool:
 
 
 def _body(
-    path: Path, table: _Table, header: Row, columns: Sequence[_Column]
+    path: Path, table: _Table, header: Row, columns: Sequence[Column]
 ) -> Iterator[tuple[str, list[str]]]:
     filled = (row for row in table.rows if _has_words(row) and row.cells != header.cells)
     if len(rows := list(islice(filled, MOST_ROWS + 1))) > MOST_ROWS:
         raise ApplianceError(f"{path} is over the limit of {MOST_ROWS} rows: shorten it")
-    indexes = [_column(header.cells, column.headings) for column in columns]
+    indexes = [column_of(header.cells, c.headings) if c.at is None else c.at for c in columns]
     read = {n: column.holds for n, column in zip(indexes, columns, strict=True) if n is not None}
     spills = Spills(header, rows, table.delimiter, read) if table.delimiter in (",", ";") else None
     letters = 0

@@ -53,7 +53,7 @@ def what_is_kept(settings: Settings) -> str:
     days = f"{journal.keep_days:g}"
     kept = [wording.keeps_words] * journal.transcripts + [wording.keeps_sound] * journal.audio
     said = [fill(sentence, days=days) for sentence in kept] or [wording.keeps_nothing]
-    if any(settings.binding(form) for form in settings.forms):
+    if any(settings.binding(form) for form in settings.every_form):
         said.append(wording.keeps_forms)
     sends = any(action.url for action in settings.actions.values())
     if sends or (settings.chats and settings.llm.url):

@@ -37,6 +37,7 @@ def hand_over(step: StepContext, reason: str) -> bool:
             name: masked[name] if step.form.slot(name).secret else value
             for name, value in step.draft.values.items()
         }
+        values = step.values(step.draft) | values
     if step.visit.restrictions:
         values[RESTRICTIONS] = "; ".join(step.visit.restrictions)
     while step.visit.drafts:

@@ -19,6 +19,8 @@ Floats = NDArray[np.float32]
 TAGGER_FILE = Path(__file__).with_name("tagger.onnx")  # made by scripts/train/tagger
 
 _WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
+# A recogniser cannot tell the two apart in a turn of two words.
+_MISSPELLED_WAIT = r"(?i)^(\W*no\W+)weight(?=\W*$)"
 _MARKS = (",;\u2013\u2014", ".!", "?", "!")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)
 # To miss an emergency costs far more than to suspect one.
@@ -69,7 +71,7 @@ class Parser:
         self.parse = lru_cache(maxsize=8)(self._parse)
 
     def _parse(self, text: str) -> Parse:
-        text = text[:LONGEST_TURN]
+        text = re.sub(_MISSPELLED_WAIT, r"\1wait", text[:LONGEST_TURN])
         tokens = tokenise(text)
         if not tokens.words:
             return Parse(text, ())

@@ -45,7 +45,7 @@ SOMEBODY_ELSE = (
 # Allergies
 ADDS_TO_A_LIST = (
     r"^\W*(?:(?:oh|sorry|no)\W+)?(?:and|or|to|also|plus|i meant?)\b"
-    r"(?!.*\b(?:an?|the|with|without|no|make|some|for|at|on|please|it|i'?d|name)\b)"
+    r"(?!.*\b(?:an?|the|\d+|one|two|three|four|with|without|no|make|some|for|at|on|please|it|i'?d|name)\b)"
     r"|\b(?:especially|particularly|in particular|above all|of all)\b"
 )
 REFERS_BACK = r"^(?:\w+ )?(?:it|its|that|thats|which)\b"
@@ -58,3 +58,55 @@ LEAVING_ALONE = r"\b(?:don'?t|do not|never) (?!need|want|mind|let)"
 SPARES_IT = r"\b(?:don'?t|do not) (?:cancel|delete|stop|remove|clear|end|kill|scrap)\b"
 RINGING, TIME_LEFT = r"\b(?:go(?:es)?|set \w+) off\b", r"\b(?:long|left)\b"
 NOT, ENDS_IN_NOT, NO_NEED = "not", r"\bnot $", r"\bno need\b"
+
+# Orders
+ASKS_FOR = (
+    r"^\W*(?:\w+ ){0,2}(?:looking for|(?:can|could|may) (?:i|we) (?:please |just |also )?"
+    r"(?:get|have|order|add)\b(?!.*\b(?:if|allerg)))"
+)
+ASKS_TO_BE_TOLD = (
+    r"\b(?:tell me|show me|(?:like|want|need|love) to know|wonder(?:ing)? wh|how much|the menu"
+    r"|your menu|price of|read (?:\w+ ){1,2}back|(?:repeat|hear) (?:my|the) order)\b"
+    r"|^\W*(?:and |so )?wh(?:at|ich)\b(?! about| i| we)|^\W*menu\b"
+)
+RELATIVE = r"^\W*(?:(?:which|that) (?:is|are|has|have|comes?|should)|(?:and )?has)\b"
+REMARK = r"^\W*(?:(?:and|but|as|because) )?(?:it|the \w+|there)(?:'s| is| looks| smells)\b"
+ORDER_IS = r"\b(?:my|our|this|the) order (?:\w+ ){0,2}(?:is|will be)\b"
+MISTAKEN = (
+    r"\b(?:i|we) (?:didn'?t|did not|never) (?:order|ask|want|say)|\byou (?:forgot|missed)\b"
+    r"|\b(?:i|we) (?:said|meant|asked for|ordered|wanted)\b(?!.*\b(?:yesterday|last|ago)\b)"
+)
+OF_THE_PAST = r"\b(?:had|yesterday|last \w+|ago|earlier|used to|ordered|bought|were|already)\b"
+FOR_HEALTH = (
+    r"allerg|intoleran|c(?:o)?eliac|\b(?:can'?t|cannot|mustn'?t|eat|diet|doctor|sick|ill)\b"
+)
+CRY = r"\b(?:help|is|there's|it's|i'm|he's|she's)\b"
+TO_ORDER = r"\border(?:ing)?\b|\bi'?m (?:hungry|thirsty|ready)\b"
+WHOLE_ORDER = (
+    r"\b(?:order|everything|all|whole|lot)\b|^\W*(?:\w+\W+)?cancel(?: it)?\W*(?:please\W*)?$"
+)
+TAKES_IT = r"\b(?:take|have|get|try|do|like|want|go with|order) (?:it|that|them|those|some)\b"
+AS_WELL, INSTEAD, ALL_OF_THEM = (
+    r"\b(?:as well|too|also|both|add)\b",
+    r"\binstead\b",
+    r"\b(?:both|all|each)\b",
+)
+NOTHING_MORE = (
+    r"\b(?:that(?:'?s| is|'?ll be| will be| would be) (?:all|it|everything|the lot)"
+    r"|nothing (?:else|more)|that(?:'?ll| will| should) do"
+    r"|(?:i'?m|we'?re) (?:good|done|all set|fine))\b"
+)
+A_NEW_ORDER, THE_SAME_ORDER = r"\bnew\b", r"\b(?:same|still me|mine|add|as well)\b"
+WHICHEVER = r"\b(?:whichever|whatever|any|either|other|mind|care|choose)\b(?<!never mind)"
+WHAT_ABOUT, AND_WHAT_ABOUT = (
+    r"^\W*(?:and )?(?:what|how) about\b",
+    r"^\W*(?:and|(?:what|how) about)\b",
+)
+WANTING = r"\b(?:please|get|have|want|like|take|add|give)\b"
+WHAT_TO_HAVE = r"\b(?:i|we) (?:have|eat|drink|get|order)\b|\byou (?:have|sell|got|serve)\b"
+WITH_A_CONDITION = r"\b(?:but|if|unless|as long as|provided|when|later|maybe)\b"
+TO_CHANGE_SOMETHING = (
+    r"\b(?:change|remove|add|take) (?:something|some more|that\W*$|(?:my|the) order)|\ba change\b"
+    r"|\bleave it (?:then|out|off)\b"
+)
+IS_IT_SAFE = r"^\W*(?:\w+ )?(?:is|are|will) [\w ]+ (?:ok(?:ay)?|alright|safe|suitable) for\b"

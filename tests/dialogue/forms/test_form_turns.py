@@ -212,7 +212,7 @@ def test_a_value_that_could_not_be_looked_up_is_never_confirmed(talk_to, result)
 
 
 def test_the_menu_guides_recognition_before_the_form_is_open(talk_to):
-    cafe = talk_to("cafe")
+    cafe = talk_to("drinks")
     assert {"latte", "lots of soy milk"} <= set(cafe.dialogue.expects(cafe.state).phrases)
 
 

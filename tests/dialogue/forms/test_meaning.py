@@ -38,7 +38,7 @@ effect = "harmless"
 
 @pytest.fixture
 def cafe(talk_to):
-    return talk_to("cafe")
+    return talk_to("drinks")
 
 
 @pytest.mark.parametrize(

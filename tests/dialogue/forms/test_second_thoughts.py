@@ -83,12 +83,12 @@ def test_a_refused_commit_gives_its_reason(reception, whole):
 
 @pytest.mark.parametrize("turns", [["two lattes"], ["a latte", "yes, and a mocha too"]])
 def test_a_second_drink_is_not_lost_in_silence(talk_to, turns):
-    said = talk_to("cafe").say(*turns)
+    said = talk_to("drinks").say(*turns)
     assert said == "I can only take one drink at a time. One latte. Is that correct?"
 
 
 def test_an_unlisted_kind_is_not_taken_for_the_plain_choice(talk_to):
-    cafe = talk_to("cafe")
+    cafe = talk_to("drinks")
     assert cafe.say("a latte with oat milk").startswith("Sorry, I don't have that one.")
     assert cafe.slots == {"coffeeDrink": "latte"}
     cafe.say("soy", "not soy, almond")

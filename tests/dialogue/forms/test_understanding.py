@@ -164,6 +164,6 @@ def test_everyday_words_are_no_values(reception, text):
     ],
 )
 def test_choices_are_matched_by_sound_and_the_longest_wins(talk_to, text, slots):
-    cafe = talk_to("cafe")
+    cafe = talk_to("drinks")
     cafe.say(text)
     assert cafe.slots == {"coffeeDrink": "latte", **slots}

@@ -31,6 +31,8 @@ guarded = true
         ("[llm]\nguard = false", []),
         ("[agent]\nchat = false", []),
         ("cafe", ["a latte"]),
+        ("cafe", ["a muffin"]),
+        ("drinks", ["a latte"]),
         ("reception", ["A table for two on Friday at six"]),
         ("reception", [WHOLE, "yes"]),
     ],

@@ -47,16 +47,22 @@ _CURRENCIES = _SIGNS | {
 }
 _SCALES = {"k": "thousand", "m": "million", "mn": "million", "b": "billion", "bn": "billion"}
 _EACH = {"pp": "per person", "pn": "per night", "pw": "per week", "pcm": "per month", "ea": "each"}
-_CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
+CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
 _AMOUNT = r"(?:\d{1,3}(?:[ ']\d{3})+|\d+(?:[.,]\d+)*?)(?:[.,]\d+)?|\.\d+"
 _SCALE = r"(?i:k|mn?|bn?| (?:thousand|million|billion|trillion|lakh|crore|bn))"
 _PRICE = re.compile(
-    rf"(?P<minus>-)?(?:(?P<lead>{_CURRENCY}) ?)?(?P<owed>-)?(?:(?P<least>{_AMOUNT})-)?"
-    rf"(?P<amount>{_AMOUNT})(?:[.,]-+)?(?P<scale>{_SCALE})?(?: ?(?P<tail>{_CURRENCY}))?"
+    rf"(?P<minus>-)?(?:(?P<lead>{CURRENCY}) ?)?(?P<owed>-)?(?:(?P<least>{_AMOUNT})-)?"
+    rf"(?P<amount>{_AMOUNT})(?:[.,]-+)?(?P<scale>{_SCALE})?(?: ?(?P<tail>{CURRENCY}))?"
     rf"(?: ?(?P<each>{'|'.join(_EACH)}))?"
 )
 _MOST_WORDS = 4  # "1 299 000 €"
 _LONGEST = 40  # characters
+
+
+def same_currency(one: str, other: str) -> bool:
+    """ "$" may be anybody's dollar."""
+    names = [_CURRENCIES[c].one.split()[-1] if c in _CURRENCIES else c for c in (one, other)]
+    return names[0] == names[1]
 
 
 def price_at(place: Place) -> tuple[str, int] | None:

@@ -27,9 +27,15 @@ def take_listed(
         (hit, scanner.context.form.slot(name))
         for name, menu in scanner.context.menus.items()
         if only in (None, name) and scanner.context.form.slot(name).type != "name"
-        for hit in menu.book.hits(scanner.rest, least)
+        for hit in menu.book.hits(scanner.rest, 1 if scanner.context.exactly else least)
     ]
     hits = [(hit, slot) for hit, slot in hits if not _is_own_name(scanner, hit, slot)]
+    if scanner.context.exactly:  # "in" may answer "eat in or out?", and is no value otherwise
+        hits = [
+            (hit, slot)
+            for hit, slot in hits
+            if scanner.rest[hit.start : hit.end].lower() not in FUNCTION_WORDS
+        ]
     if mistakable:
         hits = [(hit, slot) for hit, slot in hits if _holds_other_value(scanner, hit)]
     chosen: list[tuple[Found, list[Slot]]] = []

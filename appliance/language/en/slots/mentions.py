@@ -34,6 +34,7 @@ class Context:
     asked: str = ""
     recent: tuple[str, ...] = ()
     broke_in: bool = False  # before the last reply had got to its question
+    exactly: bool = False  # a choice is not found by its sound: "for her" is not "for here"
 
     def slots(self, *types: str) -> list[Slot]:
         return [slot for slot in self.form.slots if slot.type in types]

@@ -1,7 +1,7 @@
 """What a sentence says about each slot of a form, once its denials and second thoughts are in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -51,14 +51,18 @@ class Understanding:
     correcting: bool
     several: Slot | None = None  # "two lattes", or "and a mocha too" after a latte
     leftovers: tuple[str, ...] = ()  # phrases that may bear on the values, and gave none
+    unread: str = ""  # the normalised text, with its values blanked
 
     @property
     def has_values(self) -> bool:
         return bool(self.given or self.unplaced)
 
 
-def understand(text: str, context: Context) -> Understanding:
+def understand(text: str, context: Context, known: Iterable[tuple[int, int]] = ()) -> Understanding:
+    """`known` are stretches of the normalised text that have been read as something else."""
     scanner = Scanner(text, context)
+    for start, end in known:
+        scanner.skip(start, end)
     scan_values(scanner)
     other_kinds = _take_other_kinds(scanner)
     mentions = sorted(scanner.mentions, key=lambda mention: mention.found.start)
@@ -84,6 +88,7 @@ def understand(text: str, context: Context) -> Understanding:
         scanner.correcting,
         next((m.slots[0] for m in mentions if _is_several(m, scanner)), None),
         (*other_kinds, *leftovers(rest, context.form)),
+        scanner.rest,
     )
 
 

@@ -36,7 +36,7 @@ def _sound(letters: str) -> str:
     return jellyfish.metaphone(letters).translate(_VOICELESS)
 
 
-def _likeness(heard: str, listed: str) -> float:
+def likeness(heard: str, listed: str) -> float:
     if heard in (listed, listed + "s", listed + "es"):
         return 1.0
     if re.sub(r"\D", "", heard) != re.sub(r"\D", "", listed):
@@ -90,7 +90,7 @@ class Phrasebook:
         if exactly or set(words) <= FUNCTION_WORDS or words[0] in ("no", "not", "and"):
             return None
         near = process.extract(heard, self._keys, scorer=fuzz.ratio, score_cutoff=50, limit=5)
-        scored = sorted(((_likeness(heard, key), key) for key, _, _ in near), reverse=True)
+        scored = sorted(((likeness(heard, key), key) for key, _, _ in near), reverse=True)
         if not scored:
             return None
         best, key = scored[0]

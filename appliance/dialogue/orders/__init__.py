@@ -1,0 +1,1 @@
+"""Orders of any number of lines, taken from the operator's menu."""

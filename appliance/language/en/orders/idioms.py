@@ -1,0 +1,110 @@
+"""Terms whose role depends on their neighbours: "two pumps of", "twelve ounce", "sugar free".
+
+Each rule gets the terms so far, the term and those after it. If it applies, it gives the term anew,
+and may take back the last of the terms so far.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from appliance.language.en.orders.cues import ROLES, SOUND_ALIKE, WHOLES, Role, stem
+from appliance.language.en.orders.terms import NAMES, Term, role_at
+from appliance.language.en.orders.vocabulary import HEAD, MenuWords
+
+_NONE = Term(Role.STOP)
+
+
+def with_idioms(terms: Sequence[Term], menu: MenuWords) -> list[Term]:
+    """Padding is then left out."""
+    kept = [_NONE]
+    for index, term in enumerate(terms):
+        after = [*terms[index + 1 :], _NONE, _NONE]
+        rules = (_measures, _counts, _names, _links)
+        kept.append(next(filter(None, (rule(kept, term, after, menu) for rule in rules)), term))
+    return [
+        replace(term, touches=False) if before.role is Role.SOFT else term
+        for before, term in pairwise(kept)
+        if term.role is not Role.SOFT
+    ]
+
+
+def _measures(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords) -> Term | None:
+    last, of_it = kept[-1], after[0].said.lower() == "of"
+    if Role.VESSEL in (term.role, term.cue):
+        return term.as_role(Role.SOFT) if of_it or term.role is Role.VESSEL else None
+    if term.role in NAMES and last.said.lower() == "of" and _is_measured_option(kept):
+        if term.exact and term.items:  # "with a double shot of espresso"
+            return term.as_role(Role.SOFT)
+        kept[-2] = kept[-2].as_role(Role.EXTRA) if term.options else kept[-2]
+    if Role.MEASURE not in (term.role, term.cue):
+        return None
+    of_an_option = of_it and after[1].options
+    if term.role is Role.MEASURE or of_an_option:
+        if last.role is Role.NUMBER and last.number > 1:  # more than a line can say
+            return kept.pop().joined(term).as_role(Role.MEASURE)
+        if last.role in (Role.NUMBER, Role.ARTICLE) and of_an_option:
+            kept.pop()
+        return term.as_role(Role.SOFT)
+    trailing = term.touches and last.options and last.exact and not term.exact  # "a vanilla shot"
+    return term.as_role(Role.SOFT) if trailing else None
+
+
+def _is_measured_option(kept: Sequence[Term]) -> bool:
+    """An item has been named, and then an option such as "double shot"."""
+    measure, _ = ROLES.get((stem(kept[-2].said.rpartition(" ")[2]),), (None, 0))
+    return measure is Role.MEASURE and bool(kept[-2].options) and any(t.items for t in kept[:-2])
+
+
+def _counts(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords) -> Term | None:
+    last, said = kept[-1], term.said.lower()
+    if term.role is Role.UNIT:
+        measured = last.role is Role.NUMBER
+        return (
+            kept.pop().joined(term).as_role(Role.UNKNOWN) if measured else term.as_role(Role.IDLE)
+        )
+    if term.role is Role.NUMBER and last.role is Role.ARTICLE and term.touches:
+        if " " not in last.said and last.said.lower() != "some":
+            return term.as_role(Role.UNKNOWN)  # "a six piece"
+        kept.pop()  # "an order of two"
+        return term
+    if term.role is Role.ARTICLE and stem(said.split()[0]) == "side":
+        counted = last.role is Role.NUMBER or menu.exclusive.intersection(last.options)
+        return term.as_role(Role.SOFT) if counted else None  # "two sides of"
+    if said in SOUND_ALIKE and not any(t.role in (Role.CHANGE, Role.SUBSTITUTE) for t in kept):
+        head = next(t for t in after if t.role not in (Role.OPTION, Role.COMMA))
+        after_comma = last.role in (Role.AND, Role.COMMA, Role.STOP) and said != "for"
+        if head.several or (after_comma and head.role is Role.UNKNOWN and head.plural):
+            return replace(term.as_role(Role.NUMBER), number=SOUND_ALIKE[said])  # "to lattes"
+    return None
+
+
+def _names(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords) -> Term | None:
+    last, said = kept[-1], term.said.lower()
+    if Role.PLAIN_DRINK in (term.role, term.cue) and not term.exact:
+        # In "a hot latte", "hot" is not short for hot chocolate.
+        listed = role_at(after, 0) in (Role.AND, Role.OR) and after[1].options
+        others = [t for t in (*kept, *after) if t.exact and set(t.items) - set(term.items)]
+        if term.role is Role.PLAIN_DRINK or (others and not listed):
+            return replace(term.as_role(Role.PLAIN), cue=Role.PLAIN_DRINK)
+    if said == "size" and last.role is Role.DEFINITE and menu.sizes:
+        return replace(term, role=Role.OPTION, options=menu.sizes, option_rank=HEAD)
+    if said == "free" and term.touches and last.role in (*NAMES, Role.UNKNOWN):
+        return kept.pop().joined(term).as_role(Role.UNKNOWN)
+    if said == "everything" and last.role is Role.WITH and not term.options:
+        return term.as_role(Role.UNKNOWN)
+    return None
+
+
+def _links(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords) -> Term | None:
+    last, said = kept[-1], term.said.lower()
+    if term.role is Role.SUBSTITUTE:  # "sub the ham for tuna", but "a tuna sub"
+        is_noun = last.role in (Role.ARTICLE, Role.NUMBER, Role.DEFINITE) or (
+            term.touches and last.role in (*NAMES, Role.UNKNOWN)
+        )
+        return (
+            term.as_role(Role.SOFT) if is_noun and not (last.options and after[0].options) else None
+        )
+    excepts = said == "but" and stem(last.said.rpartition(" ")[2]) in WHOLES
+    holds = said == "hold on" and after[0].options and after[0].touches
+    return term.as_role(Role.WITHOUT) if excepts or holds else None
