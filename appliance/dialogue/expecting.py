@@ -27,6 +27,8 @@ def expectation(knowledge: Knowledge, visit: Visit) -> Expectation:
     )
     if visit.drafts:
         phrases += tuple(p for slot in knowledge.forms[forms[0]].slots for p in _usual_values(slot))
+    if knowledge.card:
+        phrases += knowledge.card.words.phrases
     phrases = phrases[:MOST_PHRASES]
     if question is None:
         return Expectation(phrases=phrases)
@@ -62,7 +64,7 @@ def fixed_sentences(settings: Settings, knowledge: Knowledge) -> Iterator[str]:
     yield settings.emergency.say
     if settings.chats:
         yield from COMMON_OPENINGS
-    for form in settings.forms:
+    for form in settings.every_form:
         for slot in form.slots:
             if not places(slot.question or ""):
                 yield fill(slot.question or wording.ask_slot, label=slot.spoken)
@@ -71,6 +73,10 @@ def fixed_sentences(settings: Settings, knowledge: Knowledge) -> Iterator[str]:
             yield from _fixed_parts(template)
     if settings.handover:
         yield settings.handover.say
+    if settings.menu:
+        yield wording.is_that_right
+        for template in dict(settings.menu.wording).values():
+            yield from _fixed_parts(template)
     if knowledge.topics is None:
         return
     yield from (wording.hello, abilities(settings, knowledge.examples), wording.is_that_right)
@@ -78,7 +84,7 @@ def fixed_sentences(settings: Settings, knowledge: Knowledge) -> Iterator[str]:
         if isinstance(topic, Answer):
             yield from _fixed_parts(topic.say)
     common = (wording.goodbye, wording.welcome, wording.okay)
-    for template in dict(wording).values() if settings.forms else common:
+    for template in dict(wording).values() if settings.every_form else common:
         yield from _fixed_parts(template)
 
 

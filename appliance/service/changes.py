@@ -8,7 +8,7 @@ from appliance.settings.section import Section
 
 # Each names a whole table or one key. The rest are read by the main process as it goes.
 DIALOGUE = (
-    *("agent", "answer", "form", "action", "handover", "emergency", "wording"),
+    *("agent", "answer", "form", "menu", "action", "handover", "emergency", "wording"),
     *("llm.guard", "llm.url", "journal.transcripts", "journal.audio", "journal.keep_days"),
 )
 AUDIO = ("audio", "interruption.vad_threshold")

@@ -9,7 +9,6 @@ from appliance.actions.runner import ActionRunner
 from appliance.dialogue.dialogue import Dialogue
 from appliance.dialogue.protocol import Chat, Input, Left, Played, Say, Tick, Turn
 from appliance.dialogue.requests import wants_silence
-from appliance.language.en.text import Values
 from appliance.language.en.wordlists import stop_words
 from appliance.settings import Settings
 
@@ -18,7 +17,7 @@ from appliance.settings import Settings
 class Exchange:
     heard: str
     say: str
-    slots: Values | dict[str, object]
+    slots: dict[str, object]
     committed: dict[str, object] | None
 
 

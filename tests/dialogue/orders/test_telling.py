@@ -199,3 +199,9 @@ def test_a_yes_in_another_voice_does_not_commit(diner):
     diner.say("a tea")
     diner.step(Turn("yes", diner.now, other_voice=True))
     assert not diner.committed
+
+
+def test_the_menus_words_guide_recognition(diner):
+    assert {"cheeseburgers", "cola", "satay sauce"} <= set(
+        diner.dialogue.expects(diner.state).phrases
+    )

@@ -14,7 +14,7 @@ from appliance.settings.needs import optional, wants_parakeet
 def open_reviser(settings: Settings, recognizer: Recognizer) -> Reviser:
     """It shares the first pass's networks, which hold no state."""
     moonshine = recognizer if isinstance(recognizer, MoonshineRecognizer) else None
-    if any(slot.type == "name" for form in settings.forms for slot in form.slots):
+    if any(slot.type == "name" for form in settings.every_form for slot in form.slots):
         known_words()  # which takes a Pi a second or more
     return Reviser(moonshine, _open_parakeet(settings))
 
