@@ -73,6 +73,8 @@ def _would_hear_details(step: StepContext) -> bool:
     question, parse = step.visit.question, step.parse
     if question and question.kind == "confirm" and parse.has(Act.YES) and not wishes(parse):
         return step.visit.misses > 0
+    if question and question.kind == "confirm" and parse.only(Act.NO):
+        return False  # one word shows little of a voice, and "what should I change?" tells nothing
     return not (question and question.kind == "slot") or parse.has(Act.REPEAT)
 
 

@@ -133,6 +133,12 @@ def test_another_voice_commits_nothing_and_hears_nothing(reception, whole):
     assert not tells(*map(reception.step, turns)) and not reception.committed
 
 
+def test_a_doubted_no_locks_nobody_out_and_tells_nothing(reception, whole):
+    reception.say(whole)
+    assert reception.step(Turn("No.", reception.now, other_voice=True)) == "What should I change?"
+    assert "Byron" in reception.say("make it five people")
+
+
 def test_a_late_yes_to_an_order_has_it_read_back_first(talk_to):
     cafe = talk_to("drinks")
     cafe.say("a latte")

@@ -100,7 +100,8 @@ def answer(step: StepContext, turn: Turn, given: Assent | None) -> bool:
     if given == "no":
         step.routed = replace(step.routed, correction_missed=not is_only_assent(step.parse))
         freeze(step)
-        step.ask(next_best.after_no(step, Question("change", step.wording.what_to_change)))
+        change = Question("change", step.wording.what_to_change)
+        step.ask(change if turn.other_voice else next_best.after_no(step, change))
     elif given is None:
         return False
     elif not confirmation or confirmation.frozen or not confirmation.heard or step.visit.lapsed:
