@@ -30,6 +30,7 @@ _FIRST_GUESS = 0.25  # seconds of voice
 _SURELY_LISTED, _HARDLY_LISTED = 0.9, 0.01
 _WHOLE_BACKCHANNEL = 0.7
 _UNREADABLE, _CLEARLY_READ = 0.12, 0.6  # confidence in the text
+_SENTENCE_WORDS = 5  # so many pass as a reaction only when they are clearly read
 
 
 class Verdict(Enum):
@@ -120,7 +121,7 @@ def _user_odds(evidence: SoundEvidence) -> float:
 def _overruled(
     evidence: SoundEvidence, settings: InterruptionSettings
 ) -> list[tuple[Verdict, Verdict]]:
-    """The operator's lists outrank the model. Each pair moves one kind's chance to another."""
+    """The operator's lists, above all, outrank the model. Each pair moves one kind's chance to another."""
     hypothesis = evidence.hypothesis
     for kind, score, listed in (
         (Verdict.BACKCHANNEL, hypothesis.backchannel, wordlists.backchannels(settings)),
@@ -132,7 +133,8 @@ def _overruled(
     moves = [(Verdict.STOP, Verdict.WORDS)] if hypothesis.stop < _HARDLY_LISTED else []
     text = f" {plain(hypothesis.text)} "
     struck_off = any(f" {phrase} " in text for phrase in _struck_off(settings.backchannels))
-    if struck_off or not settings.backchannels:
+    garbled = len(text.split()) >= _SENTENCE_WORDS and hypothesis.confidence < _CLEARLY_READ
+    if struck_off or garbled or not settings.backchannels:
         moves.append((Verdict.BACKCHANNEL, Verdict.WORDS))
     return moves
 

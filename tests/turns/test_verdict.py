@@ -17,7 +17,7 @@ USUAL_DB, NEAR, FAR = -36, 6.0, -3.0
 DESK, HALL = RoomResponse(-16, -25), RoomResponse(-13, -15)
 KNOWN = reduce(UserLevels.learn, [Closeness(USUAL_DB, NEAR)] * 8, UserLevels())
 REQUEST = "Where can I park?"
-SCORES = ("speech", "stop", "backchannel", "nearness", "confidence")
+SCORES = ("speech", "stop", "backchannel", "nearness", "confidence", "reaction")
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +41,15 @@ def test_listed_words_go_by_their_scores_and_not_by_the_text(verdict):
 @pytest.mark.parametrize("text", ["Nice.", "Oh, wow.", "That makes sense.", "How lovely."])
 def test_an_unlisted_reaction_passes(verdict, text):
     assert verdict(text, 0.7) is Verdict.BACKCHANNEL
+
+
+def test_a_misread_reaction_passes_where_a_stock_one_fits_the_sound(verdict):
+    assert verdict("Of mice.", 0.7, reaction=0.9) is Verdict.BACKCHANNEL
+    assert verdict("Of mice.", 0.7, reaction=0.01) is Verdict.WORDS
+
+
+def test_a_garbled_sentence_does_not_pass_for_a_reaction(verdict):
+    assert verdict("You will see that piece", 1.1, confidence=0.2, reaction=0.5) is Verdict.WORDS
 
 
 @pytest.mark.parametrize("text", ["That's wrong.", "Which one?", "Not Tuesday.", "Nice, but when?"])

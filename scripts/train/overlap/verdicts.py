@@ -21,6 +21,7 @@ Parser = Callable[[str], Parse]
 # Stop words and backchannels are likewise commoner than other lone words.
 _WEIGHTS = {Verdict.NOISE: 2.5, Verdict.ECHO: 2.5, Verdict.STOP: 2.0, Verdict.BACKCHANNEL: 1.4}
 _STOP_IN_SILENCE = 0.3  # people seldom tell a silent appliance to stop
+_SENTENCE = 3.0  # to pass over a garbled sentence is worse than to stop for a garbled reaction
 
 
 def fit_verdict(examples: Sequence[Example], parse: Parser) -> Perceptron:
@@ -48,6 +49,12 @@ def _inputs(evidence: SoundEvidence, parse: Parser) -> np.ndarray:
 def _weight(example: Example) -> float:
     if example.verdict is Verdict.STOP and not example.evidence.over_reply:
         return _STOP_IN_SILENCE
+    if (
+        example.verdict is Verdict.WORDS
+        and example.look.kind == "sentence"
+        and example.evidence.ended
+    ):
+        return _SENTENCE
     return _WEIGHTS.get(example.verdict, 1.0)
 
 
