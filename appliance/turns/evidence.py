@@ -71,12 +71,17 @@ def _sound(evidence: SoundEvidence) -> list[float]:
 
 
 def _meaning(evidence: SoundEvidence, parse: Parse) -> list[float]:
-    """A listed phrase means what the operator says, so its act counts for nothing."""
+    """A listed phrase means what the operator says, so its act counts for nothing.
+
+    As far as a stock reaction fits the sound, its act stands in for those of the text.
+    """
+    fit = evidence.hypothesis.reaction
     unlisted = max(0.0, 1 - evidence.hypothesis.stop - evidence.hypothesis.backchannel)
 
     def by_clause(acts: tuple[Act, ...]) -> list[float]:
         chances = (sum(clause.chances[act] for act in acts) for clause in parse.clauses)
-        return [unlisted * chance for chance in chances] or [0.0]
+        stock = fit * (Act.REACTION in acts)
+        return [unlisted * (stock + (1 - fit) * chance) for chance in chances] or [0.0]
 
     return [min(by_clause(_PASSING)), *(max(by_clause(acts)) for acts in _ACT_GROUPS)]
 

@@ -90,9 +90,8 @@ def _reworded(example: Example, rng: Random) -> Example:
     scores = {"stop": stop, "backchannel": backchannel, "confidence": rng.uniform(0.6, 1)}
     text = str(rng.choice(lines(kind)))
     # Most reactions that people think of are not among the stock ones.
-    scores["reaction"] = (
-        1.0 if is_stock_reaction(text) and rng.random() < 0.4 else rng.random() ** 8
-    )
+    stock = is_stock_reaction(text) and rng.random() < 0.4
+    scores["reaction"] = 1.0 if stock else 0.2 * rng.random() ** 3
     hypothesis = replace(evidence.hypothesis, text=text, **scores)
     return Example(look, replace(evidence, hypothesis=hypothesis), _VERDICTS[kind])
 
