@@ -52,7 +52,10 @@ _OF_OPTIONS = {
 _LISTS = ("synonyms", "allergens", "traces", "tags", "for", "description")
 _PRICE_WORDS = r"(?i)\b(?:prices?|surcharge|extra charge|unit|selling|sale|each|in|inc\w* vat)\b"
 _NOT_THE_CUSTOMERS = r"(?i)\b(?:cost|wholesale|old|trade|purchase|supplier|ex\w* vat|net)\b"
-_MEASURED_SIZE = r'\d+ ?(?:oz|ml|inch|")'
+_MEASURED_SIZE = r'(?i)\d+ ?(?:oz|ml|cl|inch|")|(?:half )?pint'
+_MONEY = rf"(?:{CURRENCY}) ?[\d.,]+|[\d.,]+ ?(?:{CURRENCY})|\d+[.,]\d\d"
+_OTHER_FIGURES = r"(?i)\b(?:vat|tax|margin|profit|markup|weight|kg|g|abv|rating)\b|%"
+_UNUSED = "unused "
 _GONE, _HERE = ("sold out", "out", "86", "out of stock"), ("available", "in stock", "always")
 _PICKS = {"one": True, "1": True, "single": True, "any": False, "many": False, "multiple": False}
 _SIZE_NAMES = {word: size for size, short in SIZES.items() for word in (size, *short)}
@@ -128,7 +131,22 @@ class _MenuReader:
         found = list(read_rows(path, [needed], columns, unless))
         if found and re.fullmatch(TOTALS, found[-1][1][0]):
             found.pop()
-        return [_MenuRow(place, dict(zip(keys, row, strict=True))) for place, row in found]
+        rows = [dict(zip(keys, row, strict=True)) for _, row in found]
+        for key in (key for key in keys if key.startswith(_UNUSED)):
+            self._leave_out(path, key.removeprefix(_UNUSED), [row.pop(key) for row in rows])
+        return [_MenuRow(place, row) for (place, _), row in zip(found, rows, strict=True)]
+
+    def _leave_out(self, path: Path, heading: str, column: Sequence[str]) -> None:
+        """Were a size's prices left out, it would be sold at the price of another."""
+        filled = [cell.strip() for cell in column if not cells.is_blank(cell)]
+        words = heading.replace("_", " ")
+        other = re.search(_NOT_THE_CUSTOMERS, words) or re.search(_OTHER_FIGURES, words)
+        if filled and not other and all(re.fullmatch(_MONEY, cell) for cell in filled):
+            raise ApplianceError(
+                f"{path}: the column `{heading}` holds prices, but is no known size: "
+                f"head it `Price ({heading})`, or drop it"
+            )
+        self.warnings.append(f"{path}: the column `{heading}` is not used")
 
     def _places(
         self, path: Path, header: Sequence[str], known: Mapping[str, Sequence[str]]
@@ -142,10 +160,7 @@ class _MenuReader:
             key = self._key(path, heading)
             if key in places or column_of(header, [heading]) in places.values():
                 raise ApplianceError(f"{path} has two columns for `{heading}`: keep one")
-            if key:
-                places[key] = at
-            else:
-                self.warnings.append(f"{path}: the column `{heading}` is not used")
+            places[key or _UNUSED + heading] = at
         return places
 
     def _key(self, path: Path, heading: str) -> str:
@@ -157,7 +172,7 @@ class _MenuReader:
         is_price = is_size or re.search(r"(?i)price|charge", heading) or (signs and not size)
         if is_price and not re.search(_NOT_THE_CUSTOMERS, words):
             _MenuRow(str(path), {}).read(heading, self.prices.note, "".join(signs[:1]))
-            return f"price {size}".strip()
+            return f"price {size.lower() if 'pint' in size.lower() else size}".strip()
         return next((diet for diet in DIETS if stems(diet) == stems(heading)), "")
 
     def items(self, rows: Sequence[_MenuRow]) -> list[Item]:

@@ -1,12 +1,14 @@
 """What the tables say of a line's allergens and tags. An empty cell is unknown, and never none."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from appliance.dialogue.orders.menu import MenuCard, Product
-from appliance.dialogue.orders.order import Line, chosen
+from appliance.dialogue.orders.order import Line, chosen, line_in_words
 from appliance.language.en.orders.allergens import allergens_in, telling_words
-from appliance.language.en.orders.cues import DIETS, holds, stems
+from appliance.language.en.orders.cues import DIETS, RULED_OUT, holds, stems
+from appliance.language.en.orders.wants import Pick
 from appliance.language.en.spoken import listed
 from appliance.settings.menu import OrderWording
 from appliance.settings.template import fill
@@ -63,6 +65,25 @@ def unmarked(menu: MenuCard, line: Line, tag: str) -> list[str]:
     return [part.name for part in parts if enough.isdisjoint(map(stems, part.tags))]
 
 
+def against(menu: MenuCard, line: Line, tag: str) -> list[str]:
+    """The listed allergens that a diet rules out: barley for gluten free, milk for vegan."""
+    feared = allergens_in(tag).union(RULED_OUT.get(tag, ()))
+    return findings(menu, line, feared).listed
+
+
+def ways_to_have(menu: MenuCard, line: Line, feared: Collection[str] | None) -> list[Line]:
+    """The line with each choice of a required group that is still open, if the choice matters."""
+    options = menu.options_of(line.item).values()
+    groups = {o.kind for o in options if o.required} - {o.kind for o, _ in chosen(menu, line)}
+    plain, found = findings(menu, line, feared), []
+    for group in sorted(groups):
+        picks = [Pick((o.name,)) for o in options if o.kind == group and not o.sold_out]
+        ways = [replace(line, picks=(*line.picks, pick)) for pick in picks]
+        if any(findings(menu, way, feared) != plain for way in ways):
+            found += ways
+    return found or [line]
+
+
 def clashes(
     menu: MenuCard, lines: Sequence[Line], stated: str, wording: OrderWording
 ) -> Iterator[str]:
@@ -78,3 +99,6 @@ def clashes(
         for diet in diets:
             if lacking := unmarked(menu, line, diet):
                 yield fill(wording.not_marked, item=lacking[0], tag=diet)
+            if ruled_out := [a for a in against(menu, line, diet) if a not in found.listed]:
+                item = line_in_words(menu, line, counted=False)
+                yield fill(wording.clash, item=item, allergens=listed(ruled_out, "and"))

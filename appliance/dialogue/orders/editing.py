@@ -126,6 +126,8 @@ class Editor:
         """A new line, unless it corrects a line or says one again."""
         if want.unknown and want.points and want.after and self.basket.lines:
             self.basket.tell(self._wording.not_ordered, item=want.said)
+        elif varied := self._varied(want):
+            self._replace(self.basket.split(varied, want.count), want)
         elif want.verb != "add" and not self._removed and (old := self._corrected(want)):
             may_add = self.refusing and want.verb == "slip" and not self._touched
             if may_add and old not in self._of(want):
@@ -137,6 +139,15 @@ class Editor:
         elif not (self.agreeing and self._says_again(want)):
             line = Line(0, 0, want.items, 1 if want.count is None else want.count, said=want.said)
             self._add(replace(line, uncounted=want.several and want.count is None), want, None)
+
+    def _varied(self, want: Want) -> Line | None:
+        """The cokes of "make one diet", where a diet coke is an item of its own."""
+        if not want.made or want.exact or want.unknown or want.article:
+            return None
+        names = [set(stems(item)) for item in want.items]
+        lines = reversed(self.basket.lines)
+        others = (line for line in lines if line.item not in want.items)
+        return next((x for x in others if {*stems(x.item), *stems(want.said)} in names), None)
 
     def _corrected(self, want: Want) -> Line | None:
         """The line that a newly named item is to replace."""
@@ -211,6 +222,8 @@ class Editor:
         ):
             basket.lines = list(pointed.lines)  # "just the teas"
             return
+        if want.moved:
+            self._take_from_other(want, pointed.lines)
         for line in pointed.lines:
             if want.verb == "remove" or want.more < 0:
                 left = line.quantity - (count or (1 if want.more else line.quantity))
@@ -229,6 +242,13 @@ class Editor:
             elif count is not None and not want.named:
                 more = line.quantity if want.verb == "add" else 0
                 basket.put(replace(line, quantity=count + more, uncounted=False), line)
+
+    def _take_from_other(self, want: Want, takers: Sequence[Line]) -> None:
+        for pick in want.after:
+            givers = [x for x in self.basket.lines if x not in takers and x.has(pick.names)]
+            fits = all(fitting(self._menu, line, pick) for line in takers)
+            if len(givers) == 1 and fits and pick.amount == "options":
+                self.basket.put(givers[0], givers[0], [replace(pick, amount="dropped")])
 
     def _keep_only(self, want: Want, line: Line) -> None:
         """ "Just one latte" leaves the other things, and "actually, just a latte" does not."""

@@ -14,13 +14,14 @@ from appliance.language.en.orders.allergens import allergens_named, telling_word
 from appliance.language.en.orders.cues import WORD, Role, stem
 from appliance.language.en.orders.cutting import find_terms
 from appliance.language.en.orders.enquiries import ASKING_WORDS, Enquiry, enquiry_of
-from appliance.language.en.orders.naming import Till, settle_names
+from appliance.language.en.orders.naming import AMOUNTS, Till, settle_names
 from appliance.language.en.orders.reading import read_order
 from appliance.language.en.orders.terms import Term, role_at
 from appliance.language.en.orders.wants import Pick, Want
 from appliance.language.en.text import normalise, search
 
 MOST_ANSWERED = 4  # items in one answer
+_PUTTING_ON = (Role.WITH, Role.ON, Role.ALSO, Role.WITHOUT, Role.EXTRA)
 
 
 @dataclass(frozen=True)
@@ -81,12 +82,19 @@ class MenuQuestion:
             or (term.items and role_at(terms, index - 1) in (Role.DEFINITE, Role.ARTICLE))
         ]
         found = allergens_named(self.text, self.menu.allergen_words)
-        return {at: word for at, word in found if not _is_in(at, names)}
+        asked = {at: word for at, word in found if not _is_in(at, names)}
+        # The cheese of "is the taco with cheese vegan?" is an option, since more is asked.
+        others = {at: word for at, word in asked.items() if not _is_in(at, _put_on(terms))}
+        general = self.kind is Enquiry.ALLERGENS or search(enquiries.FOR_ME, self.text)
+        return others if others or self.tags or general else asked
 
     def subjects(self) -> list[Line]:
         """What is named, with the options of its line if it is ordered. Else what "it" may be."""
         if any(want.named for want in self.wants):
-            return [self._with(line, w.picks) for w in self.named for line in self._named_by(w)]
+            # "If I add satay, does the burger have nuts?"
+            loose = tuple(self.picks) if self.allergens or self.tags else ()
+            named = [(line, want) for want in self.named for line in self._named_by(want)]
+            return [self._with(line, loose + want.picks) for line, want in named]
         if (spoken_of := self.step.visit.spoken_of) is not None:
             lines = [replace(spoken_of.line, id=0, items=(item,)) for item in spoken_of.line.items]
         else:
@@ -109,6 +117,18 @@ class MenuQuestion:
         names = [name for pick in self.picks for name in pick.names] if names is None else names
         own = [o for line in self.lines for o in self.menu.options_of(line.item).values()]
         return list({o.name: o for o in (*self.menu.options, *own) if o.name in names}.values())
+
+
+def _put_on(terms: Sequence[Term]) -> list[Term]:
+    """The options that describe an item: "with cheese and cream", "on flour", "a cheese taco"."""
+    found, listing = [], False
+    for index, term in enumerate(terms):
+        following = terms[index + 1] if terms[index + 1 :] else Term(Role.STOP)
+        if term.options and following.said.lower() != "free":
+            found += [term] * (listing or bool(following.items and following.touches))
+        elif term.role not in (Role.AND, Role.COMMA, Role.ARTICLE, Role.DEFINITE):
+            listing = term.role in _PUTTING_ON or (listing and term.role in AMOUNTS)
+    return found
 
 
 def _is_in(at: int, terms: Sequence[Term]) -> bool:

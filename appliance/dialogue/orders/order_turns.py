@@ -11,12 +11,14 @@ from appliance.dialogue.forms.advancing import advance, resume
 from appliance.dialogue.forms.form_turns import open_draft
 from appliance.dialogue.orders import questions, replies
 from appliance.dialogue.orders.changing import take_wishes
-from appliance.dialogue.orders.enquiring import Answered
+from appliance.dialogue.orders.enquiring import Answered, MenuQuestion
 from appliance.dialogue.orders.wishes import Wished, wished
 from appliance.dialogue.protocol import Turn
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
 from appliance.language.en.assent import leans_yes
+from appliance.language.en.orders.clauses import has_editing_cue
+from appliance.language.en.orders.enquiries import TAKES_OPTION, Enquiry
 from appliance.language.en.orders.wants import Want
 from appliance.language.en.slots.meant import wishes
 from appliance.language.en.text import search
@@ -34,6 +36,9 @@ def take_turn(step: StepContext, turn: Turn) -> bool:
         return False
     if answered := _follow_up(step, earlier):
         _give(step, answered)
+        return True
+    if wants := _takes_option(step, earlier):
+        take_wishes(step, parse, Wished(wants))
         return True
     found = wished(step, parse)
     if replies.answers(step, turn, found):
@@ -72,6 +77,15 @@ def _follow_up(step: StepContext, earlier: str) -> Answered | None:
     return questions.answer(step, step.parse.text, earlier)
 
 
+def _takes_option(step: StepContext, earlier: str) -> list[Want]:
+    """After "how much is bacon?", "add that" is about the bacon."""
+    if not (earlier and step.ordering and search(TAKES_OPTION, step.parse.text)):
+        return []
+    asked = MenuQuestion(step, earlier)
+    one_option = asked.kind is Enquiry.PRICE and len(asked.picks) == 1 and not asked.named
+    return [Want(after=tuple(asked.picks))] if one_option else []
+
+
 def _answered(step: StepContext) -> Answered | None:
     """The operator's own answer goes first, unless the menu explains every word."""
     asked = step.parse.keeping(step.parse.of(*ASKING))
@@ -104,7 +118,20 @@ def _is_for_a_slot(step: StepContext, found: Wished) -> bool:
         (want.verb in ("change", "remove") and want.picks) or want.more for want in found.wants
     )
     edits = edits or (found.slots.has_values and found.has_picks)
+    edits = edits or (slot is not None and slot.type == "name" and _is_no_name(step, found))
+    plainly = plainly or any(w.into and w.into.items and not w.into.unknown for w in found.wants)
     return slot is not None and not (plainly or (edits and not takes_any_words))
+
+
+def _is_no_name(step: StepContext, found: Wished) -> bool:
+    """It changes a count or an option: "make it two", "no gravy", "with gravy"."""
+    cued = has_editing_cue(step.parse.text, step.menu.words)
+    return any(
+        (want.count is not None and not (want.article or want.unknown) and (want.verb or want.only))
+        or (want.into is not None and not want.into.unknown)
+        or any(cued or pick.amount != "options" for pick in want.picks)
+        for want in found.wants
+    )
 
 
 def _is_for_another_topic(step: StepContext, found: Wished) -> bool:

@@ -19,6 +19,7 @@ from appliance.language.en import patterns
 from appliance.language.en.assent import assent, leans_yes
 from appliance.language.en.orders.cues import Role
 from appliance.language.en.orders.cutting import find_terms
+from appliance.language.en.orders.enquiries import ONE_OF_EACH
 from appliance.language.en.orders.naming import Till, settle_names
 from appliance.language.en.orders.wants import Want
 from appliance.language.en.phrases import ACKNOWLEDGING
@@ -103,6 +104,10 @@ def _chooses(step: StepContext, question: Question, found: Wished) -> bool:
     place = 0 if len(question.options) == 1 and leans_yes(parse) else _place(step)
     if place is not None:
         take_wishes(step, step.knowledge.parse(str(question.options[place])).taken_as(Act.WISH))
+        return True
+    if search(ONE_OF_EACH, parse.text) and line.quantity == len(question.options):
+        each = ", ".join(f"one {option}" for option in question.options)
+        take_wishes(step, step.knowledge.parse(each).taken_as(Act.WISH))
         return True
     if not _declines(step, found) or is_finished(parse) or search(patterns.WHICHEVER, parse.text):
         return False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from appliance.dialogue.orders.allergies import findings, unmarked
+from appliance.dialogue.orders.allergies import against, findings, unmarked, ways_to_have
 from appliance.dialogue.orders.enquiring import MOST_ANSWERED, Answered, MenuQuestion
 from appliance.dialogue.orders.menu import MenuCard, Option
 from appliance.dialogue.orders.order import Line, line_in_words
@@ -43,9 +43,13 @@ def _feared(named: Sequence[str]) -> frozenset[str]:
 
 
 def _marked(asked: MenuQuestion, line: Line, tag: str) -> str:
-    if lacking := unmarked(asked.menu, line, tag):
-        return fill(asked.wording.not_marked, item=lacking[0], tag=tag)
-    return fill(asked.wording.marked, item=line_in_words(asked.menu, line, counted=False), tag=tag)
+    wording, item = asked.wording, line_in_words(asked.menu, line, counted=False)
+    lacking, ruled_out = unmarked(asked.menu, line, tag), against(asked.menu, line, tag)
+    told = [fill(wording.not_marked, item=name, tag=tag) for name in lacking[:1]]
+    told = told or [fill(wording.marked, item=item, tag=tag)]
+    if ruled_out:
+        told.append(fill(wording.lists, item=item, allergens=listed(ruled_out, "and")))
+    return " ".join(told)
 
 
 def _of_option(asked: MenuQuestion, option: Option, tags: Sequence[str]) -> str:
@@ -60,7 +64,17 @@ def _of_option(asked: MenuQuestion, option: Option, tags: Sequence[str]) -> str:
 
 
 def allergens_of(asked: MenuQuestion, line: Line, named: Sequence[str]) -> list[str]:
-    """Those that are named, or else all."""
+    """Those that are named, or else all. Where they depend on a choice, each is told."""
+    feared = _feared(named) if named else None
+    ways = ways_to_have(asked.menu, line, feared)
+    if len(ways) > MOST_ANSWERED:
+        plain = findings(asked.menu, line, feared)
+        ways = [way for way in ways if findings(asked.menu, way, feared) != plain]
+    told = (said for way in ways for said in _allergens_of_one(asked, way, named))
+    return list(dict.fromkeys(told))
+
+
+def _allergens_of_one(asked: MenuQuestion, line: Line, named: Sequence[str]) -> list[str]:
     found, wording = findings(asked.menu, line, _feared(named) if named else None), asked.wording
     item, told = line_in_words(asked.menu, line, counted=False), []
     if found.listed:
@@ -95,7 +109,8 @@ def _made_to_suit(
     options = menu.options_of(line.item).values()
     groups = {option.kind for option in options if option.default and not option.is_size}
     others = [o.name for o in options if o.kind in groups and o.exclusive and not o.sold_out]
-    for made in (line, *(replace(line, picks=(Pick((name,)),)) for name in others)):
+    lines = (line, *(replace(line, picks=(Pick((name,)),)) for name in others))
+    for made in (w for x in lines for w in (ways_to_have(menu, x, feared) if feared else [x])):
         marked = not any(unmarked(menu, made, tag) for tag in tags)
         if marked and not (feared and any(findings(menu, made, feared))):
             return made

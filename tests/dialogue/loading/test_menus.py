@@ -171,3 +171,9 @@ def test_a_change_is_taken_up_and_a_faulty_one_is_not(tmp_path, monkeypatch):
         path.write_text(f"item,price\ntea,{cell}\n")
         library.refresh()
         assert library.knowledge().card.items["tea"].price == 22
+
+
+def test_a_column_of_prices_is_a_size_or_is_refused(read):
+    assert list(read("item,Half,Pint\nlager,2.80,5.40").items[0].sizes) == ["half", "pint"]
+    with pytest.raises(ApplianceError, match="`Jug` holds prices"):
+        read("item,Half,Jug\nlager,2.80,15.00")

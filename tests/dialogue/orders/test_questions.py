@@ -31,7 +31,7 @@ import pytest
             ["my son is allergic to fish", "a tea", "is that ok for him"],
             "lists no fish for the tea",
         ),
-        (["what allergens are in the tuna"], "lists wheat and fish for the tuna."),
+        (["what allergens are in the tuna"], "lists wheat and fish for the tuna with white."),
     ],
 )
 def test_an_answer_comes_from_the_tables(diner, turns, told):

@@ -1,6 +1,8 @@
 """Corrects the acts of a turn's clauses in the light of the menu, which the tagger has not seen."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from appliance.language.en import patterns
@@ -16,22 +18,46 @@ from appliance.language.parse import ASKING, Act, Clause, Parse
 _CARRIED = (Act.FILLER, Act.NO, Act.WAIT, Act.CANCEL, Act.DISPUTE)
 _COUNTS = (Role.ARTICLE, Role.NUMBER, Role.ANOTHER)
 _EDITING = {Role.CHANGE, Role.WITHOUT, Role.PLACE, Role.OTHER, Role.INSTEAD_OF, Role.ANOTHER}
+_SUPPOSING = r"\b(?:(?:and|what|even) )?if (?:i|we) (?:add|get|have|put|take|order|ask|go|were)\b"
 _DENYING = (Role.NO, Role.WITHOUT)
 
 
 def with_menu(parse: Parse, menu: MenuWords, ordering: bool) -> Parse:
     clauses: list[Clause] = []
     wishing = False
-    for clause, following in zip_longest(parse.clauses, parse.clauses[1:]):
+    whole = _with_whole_names(parse.clauses, menu)
+    for clause, following in zip_longest(whole, whole[1:]):
         terms = find_terms(normalise(clause.text), menu)
         act = _act(clause, terms, wishing, ordering)
         if following and following.act is Act.WISH and _leads_into_it(clause, terms):
             act = Act.WISH
+        before = clauses[-1] if clauses else None
+        if _supposes(clause, before, following) or _ends_question(clause, before):
+            act = Act.QUESTION
         if act is not clause.act:
             clause = Parse(clause.text, (clause,)).taken_as(act).clauses[0]
         wishing |= act is Act.WISH and any(term.role in NAMES for term in terms)
         clauses.append(clause)
     return Parse(parse.text, tuple(clauses))
+
+
+def _with_whole_names(clauses: Sequence[Clause], menu: MenuWords) -> list[Clause]:
+    """The tagger may cut "two fish tacos" inside the name, and take the fish for an allergy."""
+    kept = list(clauses[:1])
+    for clause in clauses[1:]:
+        last = kept[-1]
+        text, cut = last.text + clause.text, len(normalise(last.text).rstrip())
+        acts = {last.act, clause.act}
+        if last.act is Act.RESTRICTION and acts.isdisjoint({Act.EMERGENCY, *ASKING}):
+            terms = find_terms(normalise(text), menu)
+            parted = any(t.items and t.exact and t.start < cut < t.end for t in terms)
+            plain = all(t.role is not Role.UNKNOWN for t in terms) and terms[0].role in _COUNTS
+            if parted and plain and not search(patterns.FOR_HEALTH, text):
+                joined = replace(last, text=text, stances=last.stances + clause.stances)
+                kept[-1] = Parse(text, (joined,)).taken_as(Act.WISH).clauses[0]
+                continue
+        kept.append(clause)
+    return kept
 
 
 def _act(clause: Clause, terms: Sequence[Term], wishing: bool, ordering: bool) -> Act:
@@ -72,6 +98,21 @@ def _act(clause: Clause, terms: Sequence[Term], wishing: bool, ordering: bool) -
     return Act.WISH if wished else act
 
 
+def _supposes(clause: Clause, before: Clause | None, following: Clause | None) -> bool:
+    """In "does it have nuts if I add satay?", the condition is part of the question."""
+    if before and before.act in ASKING:
+        start = len(before.text.rstrip())
+        found = re.finditer(_SUPPOSING, f"{before.text.rstrip()} {clause.text}", re.IGNORECASE)
+        return any(match.start() <= start + 1 < match.end() for match in found)
+    return bool(following and following.act in ASKING and search(rf"^{_SUPPOSING}", clause.text))
+
+
+def _ends_question(clause: Clause, before: Clause | None) -> bool:
+    """The last word of "is the fish and chips ok" is no yes."""
+    cut_off = before and before.act in ASKING and search(r"^(?:is|are) [\w ']+$", before.text)
+    return bool(cut_off and search(r"^(?:ok|okay|alright|fine)\W*$", clause.text))
+
+
 def _leads_into_it(clause: Clause, terms: Sequence[Term]) -> bool:
     """The tagger may cut "make them both iced" before its last word."""
     roles = {term.role for term in terms}
@@ -79,6 +120,12 @@ def _leads_into_it(clause: Clause, terms: Sequence[Term]) -> bool:
         patterns.OF_THE_PAST, clause.text
     )
     return loose and bool(roles & _EDITING) and not roles & {Role.UNKNOWN, Role.COMMA, Role.STOP}
+
+
+def has_editing_cue(text: str, menu: MenuWords) -> bool:
+    """As "with ginger" has, where "it's Ginger" may be a name."""
+    roles = {term.role for term in find_terms(normalise(text), menu)}
+    return bool(roles & {Role.WITH, Role.ALSO, Role.INSTEAD, Role.ON})
 
 
 def wished_text(parse: Parse) -> str:

@@ -61,6 +61,7 @@ class Role(StrEnum):
     INSTEAD = auto()
     INSTEAD_OF = auto()
     UNDO = auto()
+    INTENDED = auto()
     SOFT = auto()
     VESSEL = auto()
     MEASURE = auto()
@@ -110,6 +111,9 @@ LISTENED_FOR = tuple(_phrases(_DATA["lists"]["listened_for"]))
 DIETS = tuple(_phrases(_DATA["lists"]["diets"]))
 ALLERGENS: dict[str, list[Stems]] = {
     family: _spelled(listed) for family, listed in _DATA["allergens"].items()
+}
+RULED_OUT: dict[str, list[str]] = {
+    diet: _phrases(listed) for diet, listed in _DATA["ruled_out"].items()
 }
 
 

@@ -60,13 +60,20 @@ ASKING_WORDS = frozenset(
 LACKING = r"\b(?:free|without|no|not|doesn't|don't|safe|allergic|allergy|intolerant)\b"
 FOR_ME = (
     r"\bcan (?:i|we|s?he|they) (?:have|eat|drink|get|order)\b"
-    r"|\b(?:safe|suitable|(?:ok|okay|alright) for)\b"
+    r"|\b(?:safe|suitable|(?:ok|okay|alright) for)\b|\b(?:is|are) .*\b(?:ok|okay|alright|fine)\W*$"
 )
 CONTAINING = (
     r"\bcontain|\b(?:is|are) there\b.*\b(?:in|on)\b|\b(?:does|do|has) (?!you)|\bfree\b|\bwithout\b"
     r"|\b(?:has|have|with) (?:no|got)\b|\bwh(?:at|ich).* (?:has|doesn't have|don't have)\b"
     r"|\ballerg|\bin (?:it|that|them)\b"
 )
+# After the price of an option, these ask for it.
+TAKES_OPTION = (
+    r"^(?:(?:ok|okay|sure|yes|yeah|fine|alright|then|please)\W+)*"
+    r"(?:add (?:that|it|some)|(?:i'll (?:have|take) )?(?:that|it)(?: one)? instead)"
+    r"(?:\W+(?:then|please|too|thanks))*\W*$"
+)
+ONE_OF_EACH = r"^(?:\w+\W+)?(?:one|1) of each(?:\W+(?:please|thanks))?\W*$"
 ABOUT_SIZES = r"\bsizes?\b|\bhow (?:big|large)\b"
 
 

@@ -17,16 +17,27 @@ _NONE = Term(Role.STOP)
 
 def with_idioms(terms: Sequence[Term], menu: MenuWords) -> list[Term]:
     """Padding is then left out."""
-    kept = [_NONE]
+    kept, terms = [_NONE], _without_given_up(terms)
     for index, term in enumerate(terms):
         after = [*terms[index + 1 :], _NONE, _NONE]
-        rules = (_measures, _counts, _names, _links)
+        rules = (_measures, _counts, _names, _run_on, _links)
         kept.append(next(filter(None, (rule(kept, term, after, menu) for rule in rules)), term))
     return [
         replace(term, touches=False) if before.role is Role.SOFT else term
         for before, term in pairwise(kept)
         if term.role is not Role.SOFT
     ]
+
+
+def _without_given_up(terms: Sequence[Term]) -> list[Term]:
+    """Nobody wants the tea of "I was going to have tea, but I'll take a coke"."""
+    start = next((n for n, term in enumerate(terms) if term.role is Role.INTENDED), len(terms))
+    end = next((n for n in range(start, len(terms)) if terms[n].said.lower() == "but"), len(terms))
+    later = terms[end + 1 :]
+    adds = any(term.role is Role.ALSO for term in later)
+    if not adds and any(term.items and not term.options for term in later):
+        terms = [*terms[:start], *later]
+    return [term.as_role(Role.IDLE) if term.role is Role.INTENDED else term for term in terms]
 
 
 def _measures(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords) -> Term | None:
@@ -63,6 +74,10 @@ def _counts(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords
         return (
             kept.pop().joined(term).as_role(Role.UNKNOWN) if measured else term.as_role(Role.IDLE)
         )
+    if term.role is Role.NUMBER and [t.said.lower() for t in after[:2]] == ["of", "us"]:
+        each = any(t.said.lower() == "each" for t in (*kept, *after))  # that would be a product
+        party = term.joined(after[0]).joined(after[1])
+        return party.as_role(Role.UNKNOWN) if each else term.as_role(Role.IDLE)
     if term.role is Role.NUMBER and last.role is Role.ARTICLE and term.touches:
         if " " not in last.said and last.said.lower() != "some":
             return term.as_role(Role.UNKNOWN)  # "a six piece"
@@ -93,6 +108,27 @@ def _names(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords)
         return kept.pop().joined(term).as_role(Role.UNKNOWN)
     if said == "everything" and last.role is Role.WITH and not term.options:
         return term.as_role(Role.UNKNOWN)
+    return None
+
+
+def _run_on(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords) -> Term | None:
+    """Two names with nothing between them: "half a pint", "medium well", "not chicken fish"."""
+    last, said = kept[-1], term.said.lower()
+    first = kept[-2] if last.role is Role.ARTICLE else last
+    if first.said.lower() == "half" and first.options and set(term.options) & set(menu.sizes):
+        if last is not first:
+            kept.pop()
+        return term.as_role(Role.SOFT)
+    if term.role is Role.IDLE and term.touches and menu.exclusive.intersection(last.options):
+        group = menu.option_kinds[last.options[0]]
+        others = (name for name, kind in menu.option_kinds.items() if kind == group)
+        if any(name.lower().startswith(f"{said} ") for name in others):
+            return kept.pop().joined(term).as_role(Role.UNKNOWN)
+    rivals = term.items and last.items and not (term.options or last.options)
+    denied = rivals and kept[-2].role is Role.NOT and not any(t.items for t in kept[:-1])
+    if denied and set(term.items).isdisjoint(last.items):
+        kept[-2] = kept[-2].as_role(Role.INSTEAD_OF)
+        kept.append(Term(Role.COMMA))
     return None
 
 

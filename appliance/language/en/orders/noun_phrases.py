@@ -197,7 +197,7 @@ def _is_one(terms: Sequence[Term], index: int, first: Role) -> bool:
     if role_at(terms, index) is not Role.NUMBER or terms[index].number != 1:
         return False
     if first is Role.NUMBER:
-        return role_at(terms, index + 1) in (Role.STOP, Role.AND, Role.COMMA, Role.IDLE)
+        return role_at(terms, index + 1) in (*_JOINTS, Role.STOP, Role.IDLE, Role.INSTEAD)
     return role_at(terms, index + 1) is not Role.ITEM or first is Role.PLACE
 
 

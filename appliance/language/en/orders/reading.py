@@ -74,6 +74,7 @@ class _Reader:
     only: bool = False
     swap: Role | None = None  # the verb of "swap this for that"
     taking: bool = False  # "take" or "leave" may yet be followed by "off"
+    moving: bool = False  # "the cheese on the wrap" may yet be followed by "instead"
     listed_from: int = 0  # where the last list of options began, in the last want
 
     @property
@@ -87,6 +88,15 @@ class _Reader:
 
     def _role(self, offset: int) -> Role:
         return role_at(self.terms, self.at + offset)
+
+    @property
+    def _link(self) -> Term:
+        """The word that leads to this phrase: the "on" of "on just one", the "or" of "or maybe"."""
+        before = self.terms[: self.at]
+        link = next((t for t in reversed(before) if t.role not in (Role.ONLY, Role.IDLE)), None)
+        if link and (link.role is Role.OR or self._role(-1) is Role.ONLY):
+            return link
+        return before[-1] if before else Term(Role.STOP)
 
     def read(self) -> None:
         while self.at < len(self.terms):
@@ -140,7 +150,7 @@ class _Reader:
         )
         if role in (Role.TO, Role.WITH) and self.swap and last and last.after:
             self._swap_options(last)
-        elif role is Role.WITH and not self._waiting:
+        elif role is Role.WITH and not self._waiting and self._role(1) is not Role.EVERY:
             self._begin_list(None)
         elif role is Role.ALSO and last and ends and trailing and term.said.lower() != "also":
             if last.named or last.count is not None:
@@ -149,7 +159,9 @@ class _Reader:
             self.verb = "add"
             self._begin_list(None)
         elif role in (Role.INSTEAD, Role.BECOMES) and last and (trailing or role is Role.BECOMES):
-            self.wants[-1] = replace(last, verb="change") if last.verb != "remove" else last
+            if last.verb != "remove":
+                moved = self.moving and role is Role.INSTEAD
+                self.wants[-1] = replace(last, verb="change", moved=moved)
         elif role in (Role.INSTEAD, Role.BECOMES):
             self.verb = "change"
         elif role is Role.OFF and self.taking and last:
@@ -263,7 +275,7 @@ class _Reader:
         plain = any(term.role is Role.PLAIN for term in phrase.modifiers)
         want = replace(phrase.want, before=before, plain=plain, only=self.only, joined=self.joined)
         want = replace(want, made=self.at > 0 and self.terms[self.at - 1].said.lower() == "make")
-        cue = self._waiting
+        cue, self.moving = self._waiting, False
         if cue is Role.WITHOUT and want.pointer in ("it", "them") and self._has_options(phrase.end):
             self.wants.append(want)  # "I don't want it with onions" keeps the line
             return
@@ -279,7 +291,7 @@ class _Reader:
         return bool({Role.OPTION, Role.UNKNOWN, Role.PLAIN}.intersection(roles[:ends]))
 
     def _place(self, want: Want, cue: Role | None) -> None:
-        last, link = self.last, self._role(-1)
+        last, link = self.last, self._link.role
         verb: Verb = "change" if self.verb == "undo" else self.verb
         removing = last and last.verb == "remove" and not verb
         listed = link is Role.OR or (link is Role.AND and want.points)
@@ -305,7 +317,13 @@ class _Reader:
         """Makes one want of the two, if the word between them says so."""
         only_options = last.after and not (last.named or last.points or last.count or last.verb)
         new = (want.named or want.count is not None) and want.place is None
-        if want.points and link in (Role.ON, Role.TO, Role.OFF) and self._moves(last, want):
+        onto = link in (Role.ON, Role.TO, Role.OFF)
+        to_all = link is Role.WITH and want.pointer in ("them", "all") and not want.named
+        if want.points and (onto or to_all) and self._moves(last, want):
+            return True
+        some = want.is_bare_count and not (want.points or want.article) and last.verb != "change"
+        shared = onto and some and self._link.said.lower() != "for"  # "cheese on one"
+        if shared and self._moves(last, replace(want, pointer="them")):
             return True
         if want.named and only_options and link in (Role.ON, Role.WITH):  # "ham on a bagel"
             pointer = "the" if link is Role.ON else want.pointer
@@ -313,7 +331,8 @@ class _Reader:
         elif new and self._is_replacement(last, want):
             self.wants[-1] = replace(last, verb="change", into=want)
         elif link is Role.OR and last.items and want.items:
-            self.wants[-1] = replace(last, items=tuple(dict.fromkeys(last.items + want.items)))
+            either = tuple(dict.fromkeys(last.items + want.items))
+            self.wants[-1] = replace(last, items=either, said="" if either[1:] else last.said)
         else:
             return False
         return True
@@ -325,6 +344,7 @@ class _Reader:
             return False
         self.wants[-1] = replace(last, after=last.after[:start])
         self.wants.append(replace(want, after=last.after[start:]))
+        self.moving = self._role(-2) is Role.OPTION and self._role(-3) is Role.DEFINITE
         return True
 
     def _is_replacement(self, last: Want, want: Want) -> bool:

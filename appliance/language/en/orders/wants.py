@@ -43,6 +43,7 @@ class Want:
     plain: bool = False  # "one regular"
     only: bool = False
     made: bool = False  # its verb is "make", which replaces nothing unless it points
+    moved: bool = False  # its options come off another line: "the cheese on the wrap instead"
     joined: bool = False  # it follows an "and"
     into: "Want | None" = None  # what it is to be replaced by
 
