@@ -76,7 +76,7 @@ def _take(step: StepContext, turn: Turn) -> None:
         lines = (*step.draft.visitor_said, for_the_record(step, turn.text))
         step.draft = replace(step.draft, visitor_said=lines[-MOST_LINES:])
     if step.parse.has(Act.EMERGENCY):
-        return emergencies.respond(step)
+        return emergencies.respond(step, turn)
     if emergencies.goes_on(step):
         return None
     step.visit = replace(step.visit, patient=False)

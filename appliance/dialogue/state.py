@@ -108,6 +108,7 @@ class Visit:
     choosing_timer: bool = False  # the last reply asked which one to cancel
     calls: tuple[Run, ...] = ()  # for a person or for help, unless they have failed
     emergency: str = ""  # what was said to one, until the visitor turns to something else
+    emergency_doubted: bool = False  # the words were badly heard
     restrictions: tuple[str, ...] = ()  # allergies and diets, in the visitor's words
     restricting: bool = False  # the last turn stated one
     restrictions_dropped: bool = False  # they may have been somebody else's

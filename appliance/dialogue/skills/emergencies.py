@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from appliance.dialogue.answers import answering
 from appliance.dialogue.forms import confirming
-from appliance.dialogue.protocol import Run
+from appliance.dialogue.protocol import Run, Turn
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
 from appliance.language.en.assent import is_leaving, is_only_assent
@@ -12,8 +12,10 @@ from appliance.language.en.text import search
 from appliance.language.parse import Act
 from appliance.settings.agent import Answer
 
+_WELL_HEARD, _SURE = 0.7, 0.85  # the recogniser's confidence, and the tagger's
 
-def respond(step: StepContext) -> None:
+
+def respond(step: StepContext, turn: Turn) -> None:
     """A draft is kept, in case it was a false alarm, but no yes can commit it now."""
     step.route("emergency")
     if step.visit.drafts:
@@ -25,9 +27,11 @@ def respond(step: StepContext) -> None:
     said = answering.worded(step, answer) if answer else step.settings.emergency.say
     step.say(said)
     step.guarded = bool(answer and answer.guarded)
-    step.visit = replace(
-        step.visit, emergency=said, question=None, owed="", committed_form="", interruptions=0
-    )
+    # One garbled sentence in a hundred reads as an emergency. It is answered, but does not last.
+    sure = any(clause.chances[Act.EMERGENCY] >= _SURE for clause in step.parse.clauses)
+    doubted = not (sure or turn.confidence >= _WELL_HEARD or step.visit.emergency)
+    step.visit = replace(step.visit, emergency=said, emergency_doubted=doubted)
+    step.visit = replace(step.visit, question=None, owed="", committed_form="", interruptions=0)
     text = "" if step.secret_spoken else step.parse.text
     for action in (step.settings.emergency.action, answer and answer.action):
         if action and not any(call.action == action for call in step.visit.calls):
@@ -39,7 +43,7 @@ def goes_on(step: StepContext) -> bool:
     parse = step.parse
     if not step.visit.emergency:
         return False
-    if is_leaving(parse) or _is_business(step):
+    if step.visit.emergency_doubted or is_leaving(parse) or _is_business(step):
         step.visit = replace(step.visit, emergency="")
         return False
     step.route("emergency")

@@ -88,3 +88,11 @@ def test_the_action_runs_once_and_its_failure_is_owned_up_to(talk_to):
 
 def test_an_emergency_outranks_a_stop_word(reception):
     assert reception.step(Turn("Stop, I can't breathe", reception.now, hush=True)) == SAID
+
+
+@pytest.mark.parametrize(
+    ("text", "lasts"), [("He allowed the militias.", False), ("I have chest pain", True)]
+)
+def test_a_badly_heard_emergency_is_answered_and_lasts_only_if_it_is_plain(reception, text, lasts):
+    assert reception.step(Turn(text, reception.now, confidence=0.4)) == SAID
+    assert (reception.say("where is the nearest post box") == SAID) == lasts
