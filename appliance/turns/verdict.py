@@ -121,7 +121,7 @@ def _user_odds(evidence: SoundEvidence) -> float:
 def _overruled(
     evidence: SoundEvidence, settings: InterruptionSettings
 ) -> list[tuple[Verdict, Verdict]]:
-    """The operator's lists, above all, outrank the model. Each pair moves one kind's chance to another."""
+    """What outranks the model, such as the operator's lists. A pair moves one kind's chance."""
     hypothesis = evidence.hypothesis
     for kind, score, listed in (
         (Verdict.BACKCHANNEL, hypothesis.backchannel, wordlists.backchannels(settings)),
