@@ -10,8 +10,8 @@ from pathlib import Path
 
 from appliance.core.databases import create_private
 from appliance.core.errors import ApplianceError
+from appliance.core.order_keys import ORDER_NUMBER
 from appliance.dialogue.protocol import Outcome, Persist, Record, Restored, Timer
-from appliance.settings.menu import ORDER_NUMBER
 
 FORMAT = 1
 

@@ -18,7 +18,7 @@ def command(name: str, file: Path | None) -> None:
     \b
     desk       chat, the time, the date and timers
     reception  some answers and a table booking
-    cafe       a counter that takes orders, with its menu in two tables beside FILE
+    cafe       takes orders, from a menu in two tables beside FILE
 
     \b
     Examples:

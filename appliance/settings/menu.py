@@ -4,17 +4,13 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from appliance.core.order_keys import ORDER_KEYS, ORDER_NUMBER, TOTAL
 from appliance.settings.agent import Text
 from appliance.settings.forms import Form, Slot
 from appliance.settings.paths import SettingsPath
 from appliance.settings.section import Section
 from appliance.settings.template import fault, require_known_places
 from appliance.settings.wording import Sentences
-
-# What an order's record and its action get, beside the slots.
-ITEMS, LINE_TOTALS, TOTAL, CURRENCY, ORDER_NUMBER = ORDER_KEYS = (
-    *("items", "line_totals", "total", "currency", "order_number"),
-)
 
 
 class OrderWording(Sentences):

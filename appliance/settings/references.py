@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from appliance.core.order_keys import ORDER_KEYS
 from appliance.settings.actions import Action
 from appliance.settings.forms import RESTRICTIONS, Form
-from appliance.settings.menu import ORDER_KEYS, MenuSettings
+from appliance.settings.menu import MenuSettings
 from appliance.settings.template import fault
 
 Actions = Mapping[str, Action]

@@ -12,8 +12,8 @@ from typing import TextIO
 from appliance.cli.records.reader import Row
 from appliance.core.errors import ApplianceError
 from appliance.core.files import read_bytes, text_of
+from appliance.core.order_keys import ITEMS, LINE_TOTALS, ORDER_KEYS
 from appliance.core.terminal import printable, short_id, table
-from appliance.settings.menu import ITEMS, LINE_TOTALS, ORDER_KEYS
 
 _SECRET = "[secret]"
 _NEVER_SECRET = {"stated_restrictions": True}  # it is no slot, and staff must see an allergy

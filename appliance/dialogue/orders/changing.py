@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from appliance.core.order_keys import ITEMS
 from appliance.dialogue.forms.advancing import advance
 from appliance.dialogue.forms.filling import take
 from appliance.dialogue.forms.form_turns import keep_leftovers, open_draft
@@ -13,7 +14,6 @@ from appliance.language.en.assent import leans_yes
 from appliance.language.en.phrases import REFUSING
 from appliance.language.en.text import search
 from appliance.language.parse import Act, Parse
-from appliance.settings.menu import ITEMS
 
 
 def take_wishes(step: StepContext, parse: Parse, found: Wished | None = None) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from appliance.core.order_keys import CURRENCY, ITEMS, LINE_TOTALS, TOTAL
 from appliance.dialogue.orders.menu import MenuCard, Option
 from appliance.language.en.orders.describing import described, written_price
 from appliance.language.en.orders.wants import Pick, Want
 from appliance.language.en.spoken import listed
-from appliance.settings.menu import CURRENCY, ITEMS, LINE_TOTALS, TOTAL
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from appliance.core.order_keys import ORDER_NUMBER, TOTAL
 from appliance.dialogue.orders import prompting, telling
 from appliance.dialogue.orders.order import money, total_of
 from appliance.dialogue.protocol import Commit, Record
 from appliance.dialogue.step_context import StepContext
-from appliance.settings.menu import ORDER_NUMBER, TOTAL
 
 
 def is_ready(step: StepContext) -> bool:
