@@ -12,7 +12,7 @@ from appliance.audio.echo.canceller import EchoCanceller
 from appliance.audio.echo.reference import Alignment
 from appliance.audio.gain import Gain
 from appliance.audio.messages import CapturedBlock
-from appliance.audio.numerics import HALF, ONE, Spectra, constant, energy, irfft
+from appliance.audio.numerics import HALF, ONE, SILENCE, Spectra, constant, energy, irfft
 from appliance.audio.vad.detector import VoiceDetector
 from appliance.audio.vad.features import AnalysedFrame, FeatureExtractor, FrameFeatures
 from appliance.core.sound import BLOCK, Samples, amplitude, decibels
@@ -50,6 +50,10 @@ class Capture:
         """Where this visitor's last turn came from, or NaN once they have left."""
         if self._beam:
             self._beam.aim(bearing)
+
+    def pass_muted(self, played: Samples) -> None:
+        """Keep up with playback, or the echo of a reply that is long over would be awaited."""
+        self._canceller.cancel(SILENCE, played)
 
     def process(self, mic: Samples, played: Samples) -> CapturedBlock:
         """`mic` has a column for each channel; `played` went to the device in the same callback."""

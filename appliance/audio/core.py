@@ -51,6 +51,7 @@ class AudioCore:
         out = playout.block(reflex.gain)
         if self._muted:
             heard, mic = NOTHING_HEARD, np.zeros_like(mic)
+            self._capture.pass_muted(out)
         else:
             heard = self._capture.process(mic, out)
         voice = reflex.hear(heard, playout.sounding)

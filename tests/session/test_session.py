@@ -57,6 +57,9 @@ class Scripts:
     def process(self, mic, played):
         return CapturedBlock(np.full(BLOCK, self.sound, np.float32), self.sound > 0, -30.0)
 
+    def pass_muted(self, played):
+        pass
+
     def score(self, audio, draft, expected, may_react):
         yield
         present = [int(sound) for sound in np.unique(audio[::BLOCK]) if sound]
