@@ -126,6 +126,8 @@ class Wording(Sentences):
     """For a form that moves one and has no `done`."""
     booking_cancelled: str = "Your booking is cancelled."
     """The same, for a cancellation."""
+    unchanged: str = "Okay, I haven't changed anything. Just ask me if you need to."
+    """The reply to "don't cancel it", or "I might have to cancel"."""
     same_booking: str = "That is what you have already."
     """A move would change nothing."""
     can_book: str = "Yes, I can book that, as {value}."

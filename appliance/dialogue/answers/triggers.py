@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from appliance.dialogue.answers.topics import Topic
-from appliance.dialogue.bookings.intents import forms_asked_for
+from appliance.dialogue.bookings.intents import forms_asked_for, may_open
 from appliance.dialogue.skills import timer_forms
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
@@ -21,7 +21,7 @@ from appliance.language.en.phrases import (
     SAFETY,
 )
 from appliance.language.en.slots.leftovers import foreign_words
-from appliance.language.en.slots.meant import meant, recounts, wishes
+from appliance.language.en.slots.meant import meant, wishes
 from appliance.language.en.slots.understanding import Given
 from appliance.language.en.text import content_words, first_words, normalise, search, words
 from appliance.language.parse import ASKING, Act, Parse, Scope
@@ -43,7 +43,7 @@ def may_take(step: StepContext, topic: Topic, parse: Parse) -> bool:
         return not (misfits or _is_false_alarm(step, parse, topic))
     if isinstance(topic, Form) and topic.does and (asked := forms_asked_for(step, parse)):
         return topic in asked
-    if isinstance(topic, Form) and topic.is_errand and recounts(parse):
+    if isinstance(topic, Form) and topic.is_errand and not may_open(step.parse, topic):
         return False
     if _is_opposite(parse, topic) or (isinstance(topic, Answer) and _is_for_later(parse, topic)):
         return False

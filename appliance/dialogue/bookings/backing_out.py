@@ -15,6 +15,7 @@ from appliance.dialogue.forms.open_times import read_window
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import errands
 from appliance.language.en.assent import leans_yes
+from appliance.language.en.requesting import heeded
 from appliance.language.en.slots.understanding import understand
 from appliance.language.en.text import Values, normalise
 from appliance.language.en.values.windows import TimeWindow
@@ -114,6 +115,18 @@ def _leaves_it(step: StepContext, text: str) -> bool:
         return False
     step.clear_question()
     step.say(step.wording.dropped)
+    return True
+
+
+def wants_no_change(step: StepContext) -> bool:
+    """Answers "don't cancel it" and "I might have to cancel", where nothing else is asked for."""
+    turn = heeded(step.parse)
+    if step.visit.drafts or not turn.wants_no_change:
+        return False
+    if turn.parse.has(Act.WISH) and answering.find(step, turn.parse)[0]:
+        return False
+    step.clear_question()
+    step.say(step.wording.unchanged)
     return True
 
 

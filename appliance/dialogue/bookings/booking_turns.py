@@ -22,7 +22,7 @@ from appliance.language.en.errands import (
     proposes_a_time,
 )
 from appliance.language.en.phrases import WITHDRAWING
-from appliance.language.en.slots.meant import recounts
+from appliance.language.en.requesting import heeded
 from appliance.language.en.slots.understanding import understand
 from appliance.language.en.text import Values, content_words, normalise, search, words
 from appliance.language.en.values import picks
@@ -41,7 +41,7 @@ def take_turn(step: StepContext) -> bool:
         return True
     if step.visit.drafts and step.form.does and not step.withholding:
         return _changes_errand(step) or _replies(step)
-    return _changes_errand(step)
+    return _changes_errand(step) or backing_out.wants_no_change(step)
 
 
 def _changes_errand(step: StepContext) -> bool:
@@ -96,12 +96,14 @@ def _carried_over(step: StepContext, form: Form) -> Values:
 
 def _second_thoughts(step: StepContext) -> list[Form]:
     """Straight after a booking, "actually, make it Friday" moves it."""
-    text = step.parse.text
-    if step.visit.drafts or not step.visit.known or is_for_another(text) or recounts(step.parse):
+    turn = heeded(step.parse)
+    text = turn.parse.text
+    if step.visit.drafts or not step.visit.known or is_for_another(text):
         return []
     if search(patterns.ONE_MORE, normalise(text)):
         return []
     errands = [form for form in step.settings.forms if set(form.find_by) == set(step.visit.known)]
+    errands = [form for form in errands if form.does in turn.allows]
     last = step.knowledge.forms.get(step.visit.committed_form)
     if last and last.does in ("cancel", "check in"):
         return []
@@ -217,9 +219,9 @@ def _replies(step: StepContext) -> bool:
             return False
         steering.give_way(step, "could not give a value")
         return True
-    if step.form.schedules and (
-        wishing.resizes(step) or wishing.hears(step) or _takes_name_early(step)
-    ):
+    if not (step.form.schedules and heeded(parse).allows):
+        return False
+    if wishing.resizes(step) or wishing.hears(step) or _takes_name_early(step):
         step.visit = replace(step.visit, misses=0)
         advance(step)
         return True

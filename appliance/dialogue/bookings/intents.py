@@ -1,9 +1,9 @@
-"""Which of the forms that keep a diary a turn asks for, going by its verbs."""
+"""Which of the forms that keep a diary a turn asks for, going by its acts and its verbs."""
 
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
 from appliance.language.en.errands import errands_in, names_any
-from appliance.language.en.slots.meant import recounts
+from appliance.language.en.requesting import heeded
 from appliance.language.en.text import normalise, search, words
 from appliance.language.parse import Parse
 from appliance.settings.forms import Errand, Form
@@ -26,11 +26,12 @@ def _kinds(maker: Form, things: list[str]) -> list[str]:
 
 def forms_asked_for(step: StepContext, parse: Parse, by_examples: bool = False) -> list[Form]:
     """Two, where "I can't make it" may be a move or a cancellation."""
-    text, ranked = normalise(parse.text), []
+    turn, ranked = heeded(parse), []
+    text, by_examples = normalise(turn.parse.text), by_examples and not turn.talk
     examples = step.knowledge.errands
     alike: tuple[Errand, ...] | None = None
     if examples and not step.visit.drafts:
-        alike = examples.nearest(parse.text) if by_examples else ()
+        alike = examples.nearest(turn.parse.text) if by_examples and text else ()
     for maker in (form for form in step.settings.forms if form.does and not form.is_errand):
         family = [form for form in step.settings.forms if form.does and form.diary == maker.name]
         things, people = words_for(step, maker)
@@ -41,7 +42,9 @@ def forms_asked_for(step: StepContext, parse: Parse, by_examples: bool = False) 
             and bool(search(patterns.NEEDING, text))
             and names_any(text, _kinds(maker, things))
         )
-        for errands in errands_in(text, things, people, ("book",) if wants else alike):
+        worded = errands_in(text, things, people, ("book",) if wants else alike)
+        asked = [errands for errands in worded if turn.allows.issuperset(errands)]
+        for errands in [*asked, ("find",)] if turn.enquires else asked:
             if forms := [form for form in family if form.does in errands]:
                 ranked.append(forms)
             # "Cancel my booking" books none, even where there is no form to cancel one.
@@ -49,8 +52,10 @@ def forms_asked_for(step: StepContext, parse: Parse, by_examples: bool = False) 
                 break
     named = [forms for forms in ranked if set(words(forms[0].diary)) & set(words(text))]
     ranked = ranked if len(ranked) == 1 else named
-    forms = ranked[0] if len(ranked) == 1 else []
-    if not recounts(parse):
-        return forms
-    # "I booked it last week" may be about one that is still to come.
-    return [] if search(patterns.LONG_OVER, text) else [f for f in forms if not f.schedules]
+    return ranked[0] if len(ranked) == 1 else []
+
+
+def may_open(parse: Parse, form: Form) -> bool:
+    """By its wordings alone, to which mere talk of a change is as near as a request."""
+    turn = heeded(parse)
+    return form.does in turn.allows and not turn.talk

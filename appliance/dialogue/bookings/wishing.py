@@ -18,7 +18,7 @@ from appliance.language.en.errands import (
     old_and_new,
     party_change,
 )
-from appliance.language.en.slots.meant import recounts
+from appliance.language.en.requesting import heeded
 from appliance.language.en.slots.understanding import Understanding, understand
 from appliance.language.en.text import Values, content_words, normalise, search, words
 from appliance.language.en.values import picks
@@ -31,7 +31,8 @@ from appliance.settings.forms import Form
 def opens(step: StepContext, parse: Parse, facts: Values) -> Understanding:
     """Takes the turn that opens a form with a diary. Its verb has shown that it is a request."""
     form = step.form
-    said = parse.keeping([c for c in parse.clauses if c.act is not Act.RESTRICTION]).text
+    kept = heeded(parse).parse.clauses
+    said = parse.keeping([c for c in kept if c.act is not Act.RESTRICTION]).text
     if not form.is_errand:
         understood = _take_when(step, said) if form.schedules else _take(step, said)
         put(step, {**bare_name(step, form, said), **step.draft.values})
@@ -111,7 +112,7 @@ def hears(step: StepContext) -> bool:
     checks = parse.has(Act.CHECK) and not browses
     if checks or parse.has(Act.CANCEL, Act.START_OVER, Act.RESTRICTION) or _picks(step):
         return False
-    if recounts(parse) or is_plain(step, parse.text):
+    if is_plain(step, parse.text):
         return False
     said = _completed(step, parse.text)
     text, reader = read_window(step, said, _spoken_day(step))

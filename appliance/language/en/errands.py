@@ -85,6 +85,11 @@ _NOT_COMING = (
     rf"(?:(?:make|keep|do|get to) {_IT}|come\b|attend)|\bwon't be (?:coming|there)",
     rf"{_MINE}.*\b(?:no good|clash|doesn't (?:work|suit)|no longer (?:works|suits))",
 )
+_UNFITTING = (
+    r"\b(?:the wrong (?:day|date|time|night)|by mistake|dropped out|(?:more|fewer|less) of us|"
+    r"(?:we|there)(?:'ll be| will be|'re| are)(?: now| only)? \d+|\d+ of us now|"
+    r"(?:don't|no longer|won't) (?:be )?need)"
+)
 _LEAVING = (
     rf"\b(?:sign|check|clock|log)(?:ing)? {_ME}(?:out|off)\b",
     rf"(?:{_I_AM}|^|,) ?(?:just |now |about to |all )?(?:leaving|leave\W*$|"
@@ -112,7 +117,8 @@ _FINDING = (
     rf"(?:{_I_AM} still|\b(?:check|confirm|sure)\w* (?:that )?{_I_AM}) (?:down|booked|on for)\b",
     r"\b(?:am i|are we) (?:still )?(?:booked|due|down|seeing|(?:meant|supposed) to (?:come|be))",
     r"\b(?:if|whether|when) (?:i|we)(?:'ve got| have|'m| am) [\w ]*(?:{one}|booked|due)",
-    r"{one}.*\b(?:(?:remember|forgot\w*|not sure|know) (?:when|what time|which day|the time)|"
+    r"(?:{one}|booked|reserved).*\b"
+    r"(?:(?:remember|forgot\w*|not sure|know) (?:when|what time|wh(?:at|ich) day|the time)|"
     r"(?:when|what time) (?:it is|is it|it's))",
 )
 _MADE = r"\b(?:i|we)(?:'ve| have| had)?(?: already)? (?:booked|reserved)\b"
@@ -123,6 +129,7 @@ _HAVING_ONE = (
     rf"{_I_AM} (?:booked|due(?! an?\b| for)|seeing|meeting|visiting)\b",
     rf"^\W*(?:my )?{_A_VISIT} (?:is )?(?:at|with)\b",
 )
+_RATHER = r"\b(?:instead|rather|the wrong|(?:later|earlier|sooner|bigger|larger) (?:\w+ )?than)\b"
 _BOOKING = (
     r"\b(?:book|schedule|reserve)\b(?! (?:of|is)\b)|\b(?:fit|squeeze) (?:me|us|him|her) in\b",
     r"\b(?:make|get|need|want|like|arrange|set up|(?:can|could|may) (?:i|we) have) (?:an?|another) "
@@ -209,6 +216,8 @@ def errands_in(
     if party_change(text)[0] and search(one, text) and not fits(_BOOKING):
         found.insert(0, ("move",))
     found += [("book",)] if fits(_BOOKING) or (fits(_SEATING) and not fits(_HAVING_ONE)) else []
+    if fits(_HAVING_ONE) and search(_RATHER, text):
+        found.append(("move",))
     is_now = not search(_NOT_NOW, text)
     is_made = alike not in (("find",), ("move",), ("cancel",)) or search(_OF_THEIR_OWN, text)
     if search(_HAVING_NONE, text) and alike != ("book",):
@@ -235,6 +244,12 @@ def names_a_booking(text: str, things: Iterable[str]) -> bool:
     """ "Cancel my appointment" does, where "cancel that" may be about the form."""
     pattern = r"\b(?:my|our|his|her|existing|other|old) (?:[\w':]+ ){0,3}?"
     return bool(search(pattern + _any_of((*_NOUNS, *things)), text))
+
+
+def changes_plans(text: str) -> bool:
+    """News that a booking no longer fits, which asks for a change without saying so."""
+    news = "|".join((*_NOT_COMING, _UNFITTING)).replace("{one}", r"\w+")
+    return bool(search(news, text) or party_change(text)[0])
 
 
 def keeps_it(text: str) -> bool:

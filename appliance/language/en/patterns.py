@@ -134,4 +134,3 @@ IS_IT_SAFE = r"^\W*(?:\w+ )?(?:is|are|will) [\w ]+ (?:ok(?:ay)?|alright|safe|sui
 TO_AN_HOUR = r"^(?:to|till?|until)(?= \d\d?\b(?! people| of ))"
 WE_ARE_NOW = r"\b(?:we|there)(?:'ll| will|'re| are)\b|\bnow\b"
 MADE_BEFORE = r"\b(?:existing|other|old|already|instead)\b"
-LONG_OVER = r"\bhad (?!booked|made|reserved).*\b(?:last|ago)\b"

@@ -54,5 +54,49 @@ def test_a_report_opens_no_booking(desk, said):
     assert "would you like" not in desk.visit(said)
 
 
+FOUND = ["When is my reservation?", "Hill", "555 0142"]
+
+
+@pytest.mark.parametrize("before", [[], FOUND])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "My sister cancelled her booking last week",
+        "Last time I had to move our table",
+        "Did you cancel my booking?",
+        "How late can I cancel my booking?",
+        "Please don't cancel my reservation",
+        "I was going to cancel my booking but we're coming after all",
+        "I might have to cancel if the babysitter's ill",
+        "If two more people came, would that be a problem?",
+        "In case we can't make it, who do I ring?",
+        "We're not here yet, I'm just passing by",
+    ],
+)
+def test_talk_of_a_change_drafts_none(desk, before, said):
+    reply = desk.visit(*before, said)
+    assert {draft.form for draft in desk.state.visit.drafts} <= {"enquiry"}
+    assert not desk.state.visit.drafts or not before
+    assert desk.state.visit.drafts or not reply.endswith("?")
+
+
+@pytest.mark.parametrize(
+    ("said", "form"),
+    [
+        ("Is it possible to cancel my booking?", "cancellation"),
+        ("My wife asked me to cancel our booking", "cancellation"),
+        ("I was wondering if I could move my table to nine", "change"),
+        ("Can I move my booking to Saturday if you have room?", "change"),
+        ("I've got a booking on Friday, could we do Saturday instead?", "change"),
+        ("Two of our party have dropped out", "change"),
+        ("I booked for Friday but I can't remember what time I said", "enquiry"),
+        ("I had to cancel my booking last week, can I book a table for Sunday?", "booking"),
+    ],
+)
+def test_a_request_need_not_be_blunt(desk, said, form):
+    desk.visit(said)
+    assert [draft.form for draft in desk.state.visit.drafts] == [form]
+
+
 def test_a_table_of_the_past_is_not_looked_up(desk):
     assert "?" not in desk.visit("I had a table for six last Sunday")

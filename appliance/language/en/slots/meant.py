@@ -31,11 +31,6 @@ def wishes(parse: Parse, also: Collection[Act] = ()) -> list[Clause]:
     return [c for c in parse.clauses if c.act in also or _is_wish(c) or c in carried_on]
 
 
-def recounts(parse: Parse) -> bool:
-    """It only tells of something past, as "I had a table for six last Sunday" does."""
-    return parse.only(Act.REPORT, beside=(Act.ASIDE,)) and bool(search(_PAST, parse.text))
-
-
 def _goes_on(before: Clause, clause: Clause) -> bool:
     """In "an egg roll and stick some bacon in", the second half has no subject to report on."""
     joined = search(_AND_NO_SUBJECT, clause.text) and not search(_PAST, clause.text)
