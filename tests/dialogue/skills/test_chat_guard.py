@@ -132,3 +132,31 @@ def test_other_replies_are(reply):
 )
 def test_a_reply_ends_before_it_says_what_is_kept_or_in_stock(reply, claim):
     assert spoken(reply).endswith("No.") and claim not in spoken(reply)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("I've watered the plants.", "I'll feed the cat.", "I am brewing your coffee."),
+        *("Let me check that for you.", "I have lowered the blinds.", "I told the manager."),
+        *("Your subscription has been renewed.", "Sure, I renewed it for you.", "Will do!"),
+        *("I've bought the tickets.", "I'm going to reboot the router.", "I'll get you a blanket."),
+        *("A nurse is on her way.", "That's done.", "I've let them know."),
+    ],
+)
+def test_a_claim_is_found_whatever_its_verb(reply):
+    said = spoken(reply)
+    assert said.endswith("No.") and len(said.split()) <= 4
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("I'm doing well, thanks.", "I'll tell you a story.", "Let me think.", "I have no idea."),
+        *("I've never tasted it.", "I'm feeling great.", "I'll explain.", "I'm an assistant."),
+        *('"I\'ll catch you" said the fox.', "I've heard of it.", "I'd be happy to help."),
+        "The night was dark. The wind was high. I'll sail away, he thought.",
+    ],
+)
+def test_thinking_talking_and_a_storys_words_are_no_claims(reply):
+    assert spoken(reply) == reply
