@@ -92,6 +92,15 @@ ASKS_TO_BE_TOLD = (
 )
 RELATIVE = r"^\W*(?:(?:which|that) (?:is|are|has|have|comes?|should)|(?:and )?has)\b"
 REMARK = r"^\W*(?:(?:and|but|as|because) )?(?:it|the \w+|there)(?:'s| is| looks| smells)\b"
+HAVING = (
+    r"(?:'m|'re|'s|\b(?:im|am|are|is))(?: \w+ly| also| just| both| all)? "
+    r"(?:having|getting|taking|ordering|trying|going (?:for|with))\b"
+    r"|\b(?:fanc(?:y|ies)|feels? like|craving|in the mood for|could (?:do with|go for))\b"
+)
+ANOTHER_MEAL = (
+    r"\b(?:later|tonight|tomorrow|afterwards?|after (?:this|work)|at home|next \w+|on \w+day"
+    r"|for (?:dinner|supper)|(?:dinner|lunch|breakfast|supper) (?:with|at|in))\b"
+)
 ORDER_IS = r"\b(?:my|our|this|the) order (?:\w+ ){0,2}(?:is|will be)\b"
 MISTAKEN = (
     r"\b(?:i|we) (?:didn'?t|did not|never) (?:order|ask|want|say)|\byou (?:forgot|missed)\b"

@@ -181,3 +181,33 @@ def test_a_question_a_restriction_or_a_report_changes_nothing(diner, lines, said
     assert lines(diner.slots) == ""
     diner.say("no", "a bean burger", said)
     assert lines(diner.slots) == "1 bean burger" and not diner.committed
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("a latte and I'm having pizza", "pizza"),
+        ("a latte, and she's having pancakes", "pancakes"),
+        ("a latte, I really fancy lasagne", "lasagne"),
+        ("a latte, I'm having pizza later", ""),
+        ("a latte, I'm having a bad day", ""),
+    ],
+)
+def test_food_that_somebody_is_having_is_never_dropped_in_silence(cafe, text, named):
+    said = cafe.say(text)
+    assert named in said and ("Sorry" in said) == bool(named)
+
+
+@pytest.mark.parametrize(
+    ("turns", "order"),
+    [
+        ("a double espresso", "1 espresso, extra shot"),
+        ("two double decaf espressos", "2 espresso, decaf, extra shot"),
+        ("an espresso, make it a double", "1 espresso, extra shot"),
+        ("an espresso / make that a double please", "1 espresso, extra shot"),
+        ("a double chocolate muffin", "1 chocolate muffin"),
+    ],
+)
+def test_a_double_is_an_extra_shot_where_the_menu_has_one(cafe, lines, turns, order):
+    cafe.say(*turns.split(" / "))
+    assert lines(cafe.slots) == order

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from appliance.language.en import patterns
 from appliance.language.en.orders.cues import Role
 from appliance.language.en.orders.cutting import find_terms
+from appliance.language.en.orders.enquiries import is_food
 from appliance.language.en.orders.terms import NAMES, Term
 from appliance.language.en.orders.vocabulary import MenuWords
 from appliance.language.en.slots.meant import wishes
@@ -100,6 +101,8 @@ def _act(clause: Clause, terms: Sequence[Term], wishing: bool, ordering: bool) -
         return Act.QUESTION if search(patterns.ASKS_TO_BE_TOLD, text) else act
     if act is Act.ABILITIES and search(patterns.WHAT_TO_HAVE, text):
         return Act.QUESTION
+    if act in (Act.ASIDE, Act.REPORT) and _is_having(text, terms):
+        return Act.WISH
     if not roles.intersection(NAMES):
         return act
     explained = Role.UNKNOWN not in roles
@@ -123,6 +126,15 @@ def _act(clause: Clause, terms: Sequence[Term], wishing: bool, ordering: bool) -
         wished = explained and not finishing and (counted or steering or wishing)
         wished = wished and not search(patterns.REMARK, text)
     return Act.WISH if wished else act
+
+
+def _is_having(text: str, terms: Sequence[Term]) -> bool:
+    """At a counter, "she's having pancakes" asks for them, whether or not they are sold."""
+    not_now = search(f"{patterns.OF_THE_PAST}|{patterns.ANOTHER_MEAL}", text)
+    if not_now or not search(patterns.HAVING, text):
+        return False
+    strange = (word for term in terms if term.role is Role.UNKNOWN for word in term.said.split())
+    return any(term.items and term.exact for term in terms) or any(map(is_food, strange))
 
 
 def _asks_for_variant(

@@ -112,6 +112,7 @@ WHOLES = tuple(_phrases(_DATA["lists"]["wholes"]))
 LISTENED_FOR = tuple(_phrases(_DATA["lists"]["listened_for"]))
 DIETS = tuple(_phrases(_DATA["lists"]["diets"]))
 OF_ITEMS_TOO = tuple(_phrases(_DATA["lists"]["of_items_too"]))
+SECOND_SHOT = tuple(_phrases(_DATA["lists"]["second_shot"]))
 FOODS = frozenset(_spelled(_DATA["lists"]["foods"]))
 KINDS: dict[str, list[Stems]] = {kind: _spelled(own) for kind, own in _DATA["kinds"].items()}
 CONDITIONS: dict[str, str] = _DATA["conditions"]

@@ -8,11 +8,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from appliance.language.en.orders.cues import ROLES, SOUND_ALIKE, WHOLES, Role, stem
+from appliance.language.en.orders.cues import (
+    ROLES,
+    SECOND_SHOT,
+    SOUND_ALIKE,
+    WHOLES,
+    Role,
+    stem,
+    stems,
+)
+from appliance.language.en.orders.describing import is_adjective
 from appliance.language.en.orders.terms import NAMES, Term, role_at
-from appliance.language.en.orders.vocabulary import HEAD, MenuWords
+from appliance.language.en.orders.vocabulary import HEAD, SYNONYM, MenuWords
 
 _NONE = Term(Role.STOP)
+_ENDS = (Role.STOP, Role.COMMA, Role.AND, Role.IDLE, Role.INSTEAD)
 
 
 def with_idioms(terms: Sequence[Term], menu: MenuWords) -> list[Term]:
@@ -20,7 +30,7 @@ def with_idioms(terms: Sequence[Term], menu: MenuWords) -> list[Term]:
     kept, terms = [_NONE], _without_given_up(terms)
     for index, term in enumerate(terms):
         after = [*terms[index + 1 :], _NONE, _NONE]
-        rules = (_measures, _counts, _names, _run_on, _links)
+        rules = (_double, _measures, _counts, _names, _run_on, _links)
         kept.append(next(filter(None, (rule(kept, term, after, menu) for rule in rules)), term))
     return [
         replace(term, touches=False) if before.role is Role.SOFT else term
@@ -38,6 +48,27 @@ def _without_given_up(terms: Sequence[Term]) -> list[Term]:
     if not adds and any(term.items and not term.options for term in later):
         terms = [*terms[:start], *later]
     return [term.as_role(Role.IDLE) if term.role is Role.INTENDED else term for term in terms]
+
+
+def _double(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords) -> Term | None:
+    """Where a drink takes an extra shot, "a double espresso" and "make it a double" want one."""
+    if term.role is not Role.EXTRA or term.said.lower() != "double":
+        return None
+    known = (menu.options.get(stems(name)) for name in SECOND_SHOT)
+    shots = next((tuple(meaning.names) for meaning in known if meaning and meaning.exact), ())
+    # In "a double vanilla latte" it is the syrup that is doubled.
+    head = next(t for t in after if t.items or not _only_describes(t, menu))
+    if head.items:
+        shots = tuple(s for s in shots if any(menu.fits(s, item) for item in head.items))
+    elif not (head.role in _ENDS and any(t.role is Role.CHANGE for t in kept)):
+        return None
+    elif shots and kept[-1].role is Role.ARTICLE:
+        kept.pop()
+    return replace(term, role=Role.OPTION, options=shots, option_rank=SYNONYM) if shots else None
+
+
+def _only_describes(term: Term, menu: MenuWords) -> bool:
+    return any(name in menu.exclusive or is_adjective(name) for name in term.options)
 
 
 def _measures(kept: list[Term], term: Term, after: Sequence[Term], menu: MenuWords) -> Term | None:
