@@ -51,7 +51,8 @@ def on_turn(step: StepContext, turn: Turn) -> None:
     if not parse.has(Act.EMERGENCY):
         parse = with_more_of_it(step, parse)
     step.parse = as_reply(parse, step.context()) if step.visit.drafts else parse
-    parse = step.parse = turns.reread(step)
+    step.parse = turns.reread(step)
+    parse = step.parse = emergencies.reread(step)
     wordless = not parse.clauses or _may_be_a_number(step, turn)
     urgent = parse.has(Act.EMERGENCY)
     if not (turn.hush or wordless or urgent):

@@ -108,6 +108,15 @@ class ActionConversation:
 
 
 @dataclass(frozen=True)
+class Alert:
+    """Words that were taken for an emergency, and have been answered."""
+
+    complaint: frozenset[str]  # those that tell
+    repeats: int  # how many more turns may get the same reply, though they tell of none themselves
+    denied: bool = False  # the visitor has said that it was none
+
+
+@dataclass(frozen=True)
 class Visit:
     """All that is known of one visitor. It is dropped whole when they leave."""
 
@@ -127,7 +136,7 @@ class Visit:
     focus: Focus | None = None
     calls: tuple[Run, ...] = ()  # for a person or for help, unless they have failed
     emergency: str = ""  # what was said to one, until the visitor turns to something else
-    emergency_doubted: bool = False  # the words were badly heard
+    alert: Alert | None = None  # the last emergency of this visit, even after that
     restrictions: tuple[str, ...] = ()  # allergies and diets, in the visitor's words
     restricting: bool = False  # the last turn stated one
     restrictions_dropped: bool = False  # they may have been somebody else's

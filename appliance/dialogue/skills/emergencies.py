@@ -1,20 +1,53 @@
 """An emergency outranks whatever else is going on: one sentence, and no question after it."""
 
+import re
 from dataclasses import replace
 
 from appliance.dialogue.answers import answering
 from appliance.dialogue.documents.quoting import fact_in_emergency
 from appliance.dialogue.forms import confirming
+from appliance.dialogue.forms.advancing import resume
 from appliance.dialogue.protocol import Run, Turn
 from appliance.dialogue.skills import turns
+from appliance.dialogue.state import Alert
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
 from appliance.language.en.assent import is_leaving, is_only_assent
-from appliance.language.en.text import search
-from appliance.language.parse import Act
+from appliance.language.en.phrases import ALARMING, NEGATING, REQUESTING
+from appliance.language.en.text import content_words, search
+from appliance.language.parse import Act, Clause, Parse
 from appliance.settings.agent import Answer
 
 _WELL_HEARD, _SURE = 0.7, 0.85  # the recogniser's confidence, and the tagger's
+_MOST_REPEATS = 3
+
+
+def reread(step: StepContext) -> Parse:
+    """After a false alarm, neither its denial nor the same complaint raises another."""
+    alert, parse = step.visit.alert, step.parse
+    if alert is None or not parse.has(Act.EMERGENCY):
+        return parse
+    slot = step.asked_slot if step.visit.drafts else None
+    settled = alert.denied or (slot is not None and slot.type == "text")
+
+    def calmed(clause: Clause) -> Clause:
+        told = set(content_words(clause.text))
+        same = 2 * len(told & alert.complaint) > len(alert.complaint)
+        again = settled and same and not ALARMING.found_in(clause.text)
+        if clause.act is not Act.EMERGENCY or not (again or _only_denies(parse.text)):
+            return clause
+        acts = (act for act in clause.chances if act is not Act.EMERGENCY)
+        act = max(acts, key=clause.chances.__getitem__)
+        return Parse(clause.text, (clause,)).taken_as(act).clauses[0]
+
+    return Parse(parse.text, tuple(map(calmed, parse.clauses)))
+
+
+def _only_denies(text: str) -> bool:
+    """In "I'm okay, he's on the floor", somebody still needs help."""
+    denial = f"{patterns.NO_EMERGENCY}|{patterns.ALL_WELL}"
+    rest, denials = re.subn(denial, "", text.replace("\u2019", "'"), flags=re.IGNORECASE)
+    return bool(denials) and all(word in REQUESTING for word in content_words(rest))
 
 
 def respond(step: StepContext, turn: Turn) -> None:
@@ -31,9 +64,13 @@ def respond(step: StepContext, turn: Turn) -> None:
     step.say("" if answer else fact_in_emergency(step))
     step.guarded = bool(answer and answer.guarded)
     # One garbled sentence in a hundred reads as an emergency. It is answered, but does not last.
+    well_heard = turn.confidence >= _WELL_HEARD
     sure = any(clause.chances[Act.EMERGENCY] >= _SURE for clause in step.parse.clauses)
-    doubted = not (sure or turn.confidence >= _WELL_HEARD or step.visit.emergency)
-    step.visit = replace(step.visit, emergency=said, emergency_doubted=doubted)
+    again, cries = bool(step.visit.emergency), step.parse.of(Act.EMERGENCY)
+    plain = ALARMING.found_in(step.parse.text) or again
+    repeats = (_MOST_REPEATS if plain else 1) if sure or again or well_heard else 0
+    complaint = frozenset(word for cry in cries for word in content_words(cry.text))
+    step.visit = replace(step.visit, emergency=said, alert=Alert(complaint, repeats))
     step.visit = replace(step.visit, question=None, owed="", committed_form="", interruptions=0)
     text = "" if step.secret_spoken else step.parse.text
     actions = [*filter(None, (step.settings.emergency.action, answer.action if answer else None))]
@@ -46,16 +83,24 @@ def respond(step: StepContext, turn: Turn) -> None:
 
 
 def goes_on(step: StepContext) -> bool:
-    """What follows is about the emergency too, until the visitor plainly turns to business."""
-    parse = step.parse
-    if not step.visit.emergency:
+    """The next few turns are about the emergency too, unless they deny it or turn to business."""
+    alert, said, parse = step.visit.alert, step.visit.emergency, step.parse
+    if alert is None or not said:
         return False
-    if step.visit.emergency_doubted or is_leaving(parse) or _is_business(step):
-        step.visit = replace(step.visit, emergency="")
+    denied = bool(search(patterns.NO_EMERGENCY, parse.text))
+    if _only_denies(parse.text):
+        step.visit = replace(step.visit, emergency="", alert=replace(alert, denied=denied))
+        step.route("small talk")
+        step.say(step.wording.okay)
+        resume(step)
+        return True
+    if denied or not alert.repeats or is_leaving(parse) or _is_business(step):
+        step.visit = replace(step.visit, emergency="", alert=replace(alert, denied=denied))
         return False
     step.route("emergency")
+    step.visit = replace(step.visit, alert=replace(alert, repeats=alert.repeats - 1))
     calm = is_only_assent(parse) or parse.only(Act.THANKS, beside=(Act.YES,))
-    step.say("" if calm else step.visit.emergency)
+    step.say("" if calm and not NEGATING.found_in(parse.text) else said)
     step.say(fact_in_emergency(step))
     return True
 
@@ -63,8 +108,6 @@ def goes_on(step: StepContext) -> bool:
 def _is_business(step: StepContext) -> bool:
     parse = step.parse
     if parse.does(Act.GO_ON, Act.CANCEL, Act.START_OVER, Act.DISPUTE, Act.GREETING):
-        return True
-    if parse.has(Act.NO) and search(patterns.EMERGENCY, parse.text):
         return True
     if step.visit.drafts and (understood := step.meant()).given:
         return not understood.leftovers

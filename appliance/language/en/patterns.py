@@ -31,7 +31,19 @@ INDEFINITE, DEFINITE = r"\b(?:an?|some) ", r"\b(?:the|my|our|that|it)\b"
 BUT, NONE, CHANGE = r"\bbut\b", r"\bno", "change"
 HOLDING_BACK, REMOVING = r"\b(?:wait|hold|hang)\b", r"\b(?:no|without|remove|drop) (?:the )?"
 CANCEL, CANCEL_OR_KEEP = r"\bcancel\b", r"\b(?:cancel|keep)"
-NOT_CANCELLING, EMERGENCY = r"\b(?:don'?t|not) cancel", r"\bemergency\b"
+NOT_CANCELLING = r"\b(?:don'?t|not) cancel"
+# Only at the start of a phrase, since "I don't think she's okay" denies nothing.
+_REASSURING = r"(?:^|(?<=[,.!?] ))(?:(?:no|oh|sorry|don'?t worry|relax|but|really),? )*"
+NO_EMERGENCY = (
+    rf"{_REASSURING}(?:(?:it|this|that|there)(?:'s| is| was) ?)?(?:"
+    r"(?:not|n't|no|nothing)(?: really)? (?:an? )?(?:real )?(?:emergency|urgent|serious)"
+    r"|(?:a )?false alarm|no fire|(?:i'm |i was )?(?:just |only )?(?:kidding|joking)"
+    r"|(?:(?:i|we|s?he) )?(?:don'?t|do not|doesn'?t) need (?:an ambulance|the police))\b(?!\?)"
+)
+ALL_WELL = (
+    rf"{_REASSURING}(?:(?:i|we|s?he|they|every\w+)(?:'m|'re|'s| am| are| is) (?:all |\w+ly )?"
+    r"(?:fine|ok|okay|alright|all right)|(?:nobody|no one)(?:'s| is) (?:hurt|injured))\b(?!\?)"
+)
 PLAIN_YES = r"\b(?:yes|yeah|yep|yup|all|everything|both|rest|too|go ahead)\b"
 STILL_THERE = r"\b(?:i'?m|i am|we'?re|we are) (?:still )?(?:here|listening|there)\b|\bi can hear\b"
 TO_SOMEBODY_ELSE = r"\b(?:yes|yeah|yep|okay|ok),? (?:m[uo]m(?:my)?|dad(?:dy)?|sweetie|darling)\b"

@@ -96,3 +96,48 @@ def test_an_emergency_outranks_a_stop_word(reception):
 def test_a_badly_heard_emergency_is_answered_and_lasts_only_if_it_is_plain(reception, text, lasts):
     assert reception.step(Turn(text, reception.now, confidence=0.4)) == SAID
     assert (reception.say("where is the nearest post box") == SAID) == lasts
+
+
+ACHE = "my back is killing me and I can't move"
+
+
+@pytest.mark.parametrize(("cry", "repeats"), [(ACHE, 1), ("call an ambulance", 3)])
+def test_the_sentence_is_not_repeated_for_the_whole_visit(reception, cry, repeats):
+    assert reception.say(cry) == SAID
+    later = [reception.say("where is the nearest post box") == SAID for _ in range(5)]
+    assert later == [True] * repeats + [False] * (5 - repeats)
+
+
+@pytest.mark.parametrize(
+    "denial",
+    [
+        *("no, it's not an emergency", "I don't need an ambulance", "false alarm"),
+        *("It isn't serious.", "Sorry, I was only joking", "there's no fire"),
+    ],
+)
+def test_a_denial_ends_it_and_the_same_complaint_raises_no_other(reception, denial):
+    assert reception.say("Book a table on Friday", ACHE) == SAID
+    assert reception.say(denial).startswith("Okay.")
+    assert reception.say(ACHE) != SAID
+    assert reception.say("now I can't breathe") == SAID
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "I don't think he's okay",
+            "he's not fine",
+            "I'm not joking",
+            "I'm okay, he's on the floor",
+        ),
+        *("I'm fine but my son is choking", "I'm okay, he won't wake up", "no I can't breathe"),
+    ],
+)
+def test_what_only_sounds_like_a_denial_is_none(reception, text):
+    assert reception.say("somebody has collapsed", text) == SAID
+
+
+def test_saying_that_all_is_well_ends_it_and_rules_out_nothing(reception):
+    said = [reception.say(text) for text in (ACHE, "no I'm fine, thanks", ACHE)]
+    assert said == [SAID, "Okay.", SAID]
