@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from appliance.dialogue.between_turns import end_visit, lapse, on_played, on_result, on_tick
+from appliance.dialogue.clock_doubt import warn_of_the_clock
 from appliance.dialogue.expecting import expectation, fixed_sentences
 from appliance.dialogue.forms.confirming import freeze
 from appliance.dialogue.forms.secrets import given_secrets, may_hold_secret, secret_slots
@@ -13,6 +14,7 @@ from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import (
     ActionResult,
     Chat,
+    ClockJudged,
     Disrupted,
     Effect,
     Erased,
@@ -76,10 +78,13 @@ class Dialogue:
                 restore(step, event)
             case Erased():
                 erase(step, event)
+            case ClockJudged():
+                step.state = replace(state, clock_trusted=event.trusted)
             case Disrupted() if state.visit.drafts:
                 freeze(step)
             case Reconfigured() if state.visit.committed_form not in step.knowledge.forms:
                 step.visit = replace(step.visit, committed_form="")
+        warn_of_the_clock(step, state)
         reply = _reply(step)
         # A commit comes before the Persist that no longer names its draft as open.
         return step.state, (*step.effects, *reply, *self._persist(step, state, event))

@@ -230,5 +230,13 @@ class Reconfigured:
     """The settings were read again, and may have other forms."""
 
 
-Input = Turn | Played | Tick | Left | ActionResult | Restored | Erased | Disrupted | Reconfigured
+@dataclass(frozen=True)
+class ClockJudged:
+    """Whether the `now` of the other inputs can be believed, from here on."""
+
+    trusted: bool
+
+
+Upkeep = Restored | Erased | Reconfigured | ClockJudged
+Input = Turn | Played | Tick | Left | ActionResult | Disrupted | Upkeep
 Effect = Say | Chat | Routed | VisitEnded | Persist | Commit | Run

@@ -146,6 +146,7 @@ class Visit:
     failed_finds: int = 0
     misses: int = 0
     interruptions: int = 0  # in a row, and with no new value
+    told_of_clock: bool = False  # that it may be wrong
     patient: bool = False  # they asked for time
     personal: bool = False  # a name, a number or the like has been given, and may have been said
     lapsed: bool = False  # somebody else may be standing there by now
@@ -172,5 +173,6 @@ class DialogueState:
     misses: tuple[Miss, ...] = ()
     unknown_at: datetime | None = None
     now: datetime = datetime.min  # of the last turn
+    clock_trusted: bool = True
     serial: int = 0
     played: int | None = None

@@ -56,6 +56,10 @@ class StepContext:
         return self.state.now
 
     @property
+    def knows_the_time(self) -> bool:
+        return self.state.clock_trusted or self.settings.agent.trust_clock
+
+    @property
     def visit(self) -> Visit:
         return self.state.visit
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from appliance.core import clock
 from appliance.core.events import ClockJumped, ClockTrust, DiskState, Event
-from appliance.dialogue.protocol import Restored
+from appliance.dialogue.protocol import ClockJudged, Restored
 from appliance.service import disk
 from appliance.session.session import Session
 from appliance.turns.floor import FloorState
@@ -40,11 +40,15 @@ class Monitor:
         return replace(restored, timers=tuple(timers))
 
     def follow_the_clock(self, session: Session) -> None:
-        """Running timers move with a jump, and so keep the time that they had left."""
+        """Timers move with a jump and so keep the time left. The dialogue learns of any doubt."""
         if session.floor.state not in (FloorState.STARTING, FloorState.IDLE):
             return  # a turn that is being drafted has read the old time
-        if not (jump := self.calendar.catch_up()):
-            return
+        if jump := self.calendar.catch_up():
+            self._move_timers(session, jump)
+        if session.conversation.state.clock_trusted != self.clock.trusted:
+            session.conversation.tell(ClockJudged(self.clock.trusted))
+
+    def _move_timers(self, session: Session, jump: float) -> None:
         self._emit(ClockJumped(round(jump)))
         # If the jump corrects a clock that was behind at boot, the last run's timers do not move.
         unmoved = self._of_last_run if jump > 0 and not self.clock.trusted else ()

@@ -76,7 +76,8 @@ class Settings(Section):
     @property
     def skills_on(self) -> frozenset[Skill]:
         """An agent with any words of its own may be a kiosk's, and gets only those that it sets."""
-        own = self.agent.model_dump(exclude_defaults=True).keys() - {"chat", "visit_ends_after_s"}
+        wordless = {"chat", "visit_ends_after_s", "trust_clock"}
+        own = self.agent.model_dump(exclude_defaults=True).keys() - wordless
         blank = self.chats and self.llm.guard and not (own or self.matches_meaning or self.handover)
         chosen = {skill: getattr(self.skills, skill) for skill in SKILLS}
         return frozenset(skill for skill, on in chosen.items() if on or (on is None and blank))

@@ -37,6 +37,8 @@ class AgentSettings(Section):
     """How near in meaning a question must be. Higher gives fewer wrong answers, and fewer right."""
     visit_ends_after_s: float = Field(default=45, ge=5, le=3600)
     """Silence after which the next voice is a new visitor."""
+    trust_clock: bool = False
+    """Goes by the clock even if nothing shows that it is right, as when you set it by hand."""
 
 
 class Answer(Section):

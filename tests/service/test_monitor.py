@@ -93,3 +93,11 @@ def test_a_folder_that_cannot_be_made_is_reported_and_stops_nothing(tmp_path):
     (tmp_path / "file").touch()
     with disk.sole_use(folder := tmp_path / "file/data"):
         assert "cannot be written" in disk.complaint(disk.examine(folder), folder)
+
+
+def test_the_dialogue_learns_whether_the_clock_is_trusted(kitchen, monkeypatch):
+    for trusted in (False, True):
+        monkeypatch.setattr(clock, "trust", lambda _, so=trusted: events.ClockTrust(so, ""))
+        kitchen.monitor.look()
+        kitchen.left()
+        assert kitchen.conversation.state.clock_trusted == trusted

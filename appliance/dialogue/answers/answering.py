@@ -127,8 +127,14 @@ def note_nearest(step: StepContext, text: str) -> None:
 
 
 def worded(step: StepContext, answer: Answer, **more: str) -> str:
+    if _lacks_the_time(step, answer):
+        return step.wording.no_clock
     values = _moment(step) | more
     return PLACE.sub(lambda place: values.get(place[1], place[0]), answer.say)
+
+
+def _lacks_the_time(step: StepContext, answer: Answer) -> bool:
+    return not step.knows_the_time and any(f"{{{key}}}" in answer.say for key in _moment(step))
 
 
 def _moment(step: StepContext) -> dict[str, str]:
@@ -144,7 +150,7 @@ def give(step: StepContext, answer: Answer) -> None:
     action = step.settings.actions.get(answer.action or "")
     if action and action.timer:
         step.say(worded(step, answer, result=timer_forms.operate(step, action.timer, {})))
-    elif answer.action:
+    elif answer.action and not _lacks_the_time(step, answer):
         request = step.request(answer.action, {"text": step.parse.text})
         waiting = PendingAction(request, "say", answer.say, _moment(step), guarded=answer.guarded)
         return step.wait_for(waiting)

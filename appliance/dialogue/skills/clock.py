@@ -21,6 +21,8 @@ from appliance.settings.template import fill
 
 def answer(step: StepContext, question: ClockQuestion) -> str:
     now, places = step.now.astimezone(), question.places or (HERE,)
+    if not step.knows_the_time:  # even a time zone's offset depends on the date
+        return step.wording.no_clock
     if question.asks == "count":
         return _count(step, question)
     if question.asks not in ("time", "zone", "difference"):

@@ -40,7 +40,10 @@ def take_turn(step: StepContext) -> bool:
     if not days and hours_questions.is_about_the_same_day(parse.text):
         days = _days_asked_before(step, hours) or []
         follows = follows or bool(days)
-    if days:
+    if not step.knows_the_time:
+        step.say(fill(step.wording.open_week, hours=spoken_hours(hours.week)))
+        step.say(step.wording.no_clock)
+    elif days:
         _tell_days(step, hours, days)
     elif hours_questions.is_about_holidays(rest):
         _tell_holidays(step, hours)

@@ -113,6 +113,7 @@ ANOTHER_MEAL = (
     r"\b(?:later|tonight|tomorrow|afterwards?|after (?:this|work)|at home|next \w+|on \w+day"
     r"|for (?:dinner|supper)|(?:dinner|lunch|breakfast|supper) (?:with|at|in))\b"
 )
+FROM_TODAY = r"\b(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week\w*)|next \w+)\b"
 ORDER_IS = r"\b(?:my|our|this|the) order (?:\w+ ){0,2}(?:is|will be)\b"
 MISTAKEN = (
     r"\b(?:i|we) (?:didn'?t|did not|never) (?:order|ask|want|say)|\byou (?:forgot|missed)\b"
