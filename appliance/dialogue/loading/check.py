@@ -20,6 +20,8 @@ MOST_PAIRS = 20
 def warnings(settings: Settings) -> list[str]:
     """Raises ApplianceError for a faulty table or document."""
     found = [*_empty_files(settings), *_missing_parts(settings), *_missing_columns(settings)]
+    if settings.agent.answers_file:
+        read_answers(settings.agent.answers_file, found.append)
     if settings.menu:
         found += read_switched_menu(settings.menu).warnings
     for document in load_documents(settings.agent.documents):

@@ -79,7 +79,8 @@ class Library:
     def _build(self, earlier: Knowledge) -> Knowledge:
         settings = self._settings
         menus = {form.name: read_menus(form) for form in settings.every_form}
-        filed = read_answers(settings.agent.answers_file) if settings.agent.answers_file else []
+        table = settings.agent.answers_file
+        filed = read_answers(table, lambda doubt: log.warning("%s", doubt)) if table else []
         topics: tuple[Topic, ...] = (*settings.forms, *settings.answers, *filed)
         same = earlier.topics and earlier.topics.all == topics
         index = earlier.topics if same else self._index(topics)

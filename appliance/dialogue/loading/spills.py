@@ -6,6 +6,7 @@ sentence whose full stop is in the next cell. A cell in quotes is never doubted.
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -31,6 +32,7 @@ class Spills:
         self, header: Row, rows: Sequence[Row], delimiter: str, read: Mapping[int, Holds]
     ) -> None:
         self._delimiter, self._read, self._width = delimiter, read, len(header.cells)
+        self._counts = Counter((n + 1, row.cell(n + 1)) for n in read for row in rows)
         half = len(rows) / 2
         spaced = sum(self._gap(row, 0) == " " for row in rows)
         self._all_spaced = f"{delimiter} " in header.source or spaced > max(1, half)
@@ -52,6 +54,17 @@ class Spills:
             # In a menu, what spills into a column that is read does harm too.
             pushed_out = holds in ("lists", "prices") or (ignored and ignored[-1] > column)
             if pushed_out and self._gap(row, column) is not None and tests[holds](row, column):
+                return column
+        return None
+
+    def doubted_column(self, row: Row) -> int | None:
+        """A sentence with no end, before a column that is not read. It may well be whole."""
+        for column, holds in self._read.items():
+            left, right = row.cell(column), row.cell(column + 1)
+            if holds != "sentences" or column + 1 in self._read or self._gap(row, column) is None:
+                continue
+            is_label = self._counts[column + 1, right] > 1  # such as a category
+            if not is_label and (not _ENDED.search(left) or _ABBREVIATED.search(left)):
                 return column
         return None
 

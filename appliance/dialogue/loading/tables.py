@@ -43,17 +43,20 @@ class _Table(NamedTuple):
     sheet: str = ""  # its name, in a workbook that has several
 
 
-def read_answers(path: Path) -> list[Answer]:
+def read_answers(path: Path, warn: Callable[[str], object] = lambda _: None) -> list[Answer]:
     """Rows with the same `say` are one answer. A cell may hold several wordings."""
+    doubts: list[str] = []
     wordings: dict[str, list[str]] = {}
     places: dict[str, str] = {}
-    for place, (ask, say) in read_rows(path, ANSWER_COLUMNS):
+    for place, (ask, say) in read_rows(path, ANSWER_COLUMNS, doubt=doubts.append):
         if not (_parts(ask) and say):
             empty = "say" if _parts(ask) else "ask"
             raise ApplianceError(f"{place}: `{empty}` is empty: fill it or drop the row")
         say = " ".join(say.split())
         wordings.setdefault(say, []).extend(_parts(ask))
         places.setdefault(say, place)
+    if doubts:
+        warn(doubts[0] + f" ({len(doubts)} rows are like this)" * (len(doubts) > 1))
     return [_answer(places[say], ask, say) for say, ask in wordings.items()]
 
 
@@ -127,10 +130,12 @@ def read_rows(
     columns: Sequence[Column],
     choose: Callable[[Sequence[str]], Sequence[Column]] | None = None,
     unless: Sequence[str] = (),
+    doubt: Callable[[str], object] = lambda _: None,
 ) -> Iterator[tuple[str, list[str]]]:
     """Where each row below the headings is, and its wanted cells.
 
     `choose` may pick those from the headings. A sheet with a heading of `unless` is another table.
+    `doubt` hears of each row that a comma may have split, where that cannot be told.
     """
     needed = [column for column in columns if column.needed]
     sheets = []
@@ -140,7 +145,8 @@ def read_rows(
             if column_of(header.cells, unless) is not None:
                 break
             if all(column_of(header.cells, column.headings) is not None for column in needed):
-                return _body(path, table, header, choose(header.cells) if choose else columns)
+                chosen = choose(header.cells) if choose else columns
+                return _body(path, table, header, chosen, doubt)
     wanted = " and ".join(f"`{column.headings[0]}`" for column in needed)
     where = f" in the sheet {' or '.join(sheets)}" * bool(sheets)
     cure = "add one at the top, or rename a heading"
@@ -152,7 +158,11 @@ def _has_words(row: Row) -> bool:
 
 
 def _body(
-    path: Path, table: _Table, header: Row, columns: Sequence[Column]
+    path: Path,
+    table: _Table,
+    header: Row,
+    columns: Sequence[Column],
+    doubt: Callable[[str], object],
 ) -> Iterator[tuple[str, list[str]]]:
     filled = (row for row in table.rows if _has_words(row) and row.cells != header.cells)
     if len(rows := list(islice(filled, MOST_ROWS + 1))) > MOST_ROWS:
@@ -171,6 +181,10 @@ def _body(
         ]
         if table.delimiter and (fault := _misfit(row, header, table.delimiter, spills)):
             raise ApplianceError(f"{place}: {fault}")
+        if spills and (column := spills.doubted_column(row)) is not None:
+            left, right = _halves(row, column)
+            cure = "put quotes around the whole cell, wherever it ends"
+            doubt(f'{place}: `{header.cells[column]}` is "{left}", without "{right}": {cure}')
         if fault := next(filter(_FORMULA_FAULT.fullmatch, cells), ""):
             raise ApplianceError(f"{place}: a formula gives {fault}: mend it or drop the row")
         if workbooks.UNSAVED in cells:
@@ -182,13 +196,17 @@ def _body(
         yield place, cells
 
 
+def _halves(row: Row, column: int) -> list[str]:
+    return [shorten(cell, 60, placeholder="...") for cell in row.cells[column : column + 2]]
+
+
 def _misfit(row: Row, header: Row, delimiter: str, spills: Spills | None) -> str:
     mark = "semicolon" if delimiter == ";" else "comma"
     if any(row.cells[len(header.cells) :]):
         return f"more cells than headings: put quotes around a cell that holds a {mark}"
     if spills is None or (column := spills.split_column(row)) is None:
         return ""
-    left, right = (shorten(cell, 60, placeholder="...") for cell in row.cells[column : column + 2])
+    left, right = _halves(row, column)
     return (
         f'a {mark} cuts `{header.cells[column]}` short at "{left}", before "{right}": '
         "put quotes around the whole cell, wherever it ends"

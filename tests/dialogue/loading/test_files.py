@@ -145,6 +145,23 @@ def test_honest_notes_are_let_through(written, row, say):
     assert [answer.say for answer in answers] == ["It is free.", say]
 
 
+@pytest.mark.parametrize(
+    ("rows", "doubted"),
+    [
+        ("Nuts?,No peanuts,only almonds", True),
+        ("Open?,Until 5 p.m.,Sundays excepted", True),
+        ("Days?,Monday,Tuesday,", True),
+        ("Hours?,Nine to five.,checked in May", False),
+        ('Hours?,"Nine to five",checked in May', False),
+        ("Hours?,Nine to five,general\nDogs?,On a lead,general", False),
+    ],
+)
+def test_an_answer_that_may_have_been_split_is_warned_of(written, rows, doubted):
+    warnings = []
+    read_answers(written(f"ask,say,notes\nWi-Fi?,It is free,\n{rows}\n"), warnings.append)
+    assert ["line 3: `say` is" in warning for warning in warnings] == [True] * doubted
+
+
 @pytest.mark.parametrize("comma", [",", ", "])
 def test_a_note_may_be_a_sentence_in_a_file_that_has_its_quotes(written, comma):
     text = 'ask;say;notes\nWi-Fi?;"Yes, free.";\nHours?;Nine to five;Not on holidays.\n'
