@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
@@ -87,6 +88,10 @@ class Ledger:
     def finish(self, record: Record, key: str, outcome: Outcome, detail: str) -> None:
         self._unfinished.append((record, key, outcome, detail))
         self.catch_up()
+
+    def forget_drafts(self, before: datetime) -> None:
+        with contextlib.suppress(UnrecordedError):
+            self._use(lambda records: records.forget_drafts(before))
 
     def catch_up(self) -> None:
         """With nothing held it writes nothing, and only sees that the file is still whole."""

@@ -47,6 +47,7 @@ class Records:
         # With a write-ahead log, an operator's query never holds up a commit.
         self._database.execute("PRAGMA journal_mode = WAL")
         self._database.execute("PRAGMA synchronous = FULL")
+        self._database.execute("PRAGMA secure_delete = ON")
         record_format.migrate(self._database)
         self._database.execute("SELECT * FROM timers").fetchall()  # the first read makes the log
 
@@ -121,6 +122,20 @@ class Records:
                 "UPDATE records SET status = ?, detail = ?, live = 0 WHERE id = ?",
                 (outcome, detail, record.id),
             )
+
+    def forget_drafts(self, before: datetime) -> None:
+        """Delete those that never led to anything. Whatever was begun has a key, and stays."""
+        with self._database as database:
+            deleted = database.execute(
+                "DELETE FROM records WHERE NOT live AND idempotency_key IS NULL AND at < ? "
+                "AND status IN ('abandoned', 'frozen', 'cancelled', 'handed over')",
+                [before.isoformat(" ", "seconds")],
+            ).rowcount
+        if deleted:  # the log has their earlier pages. This waits for no reader
+            (patience,) = self._database.execute("PRAGMA busy_timeout").fetchone()
+            self._database.execute("PRAGMA busy_timeout = 0")
+            self.empty_the_log()
+            self._database.execute(f"PRAGMA busy_timeout = {patience}")
 
     def outcome(self, record: Record) -> Outcome:
         query = "SELECT status FROM records WHERE id = ?"

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
 from appliance.actions.command import run_command
 from appliance.actions.diaries import ConflictError
@@ -106,6 +107,12 @@ class ActionRunner:
         """Store what the disk has refused so far, and see that the file is whole. Never blocks."""
         if (self.behind or self._ledger.file.is_open) and not self._pending:
             self._submit(self._writer, self._ledger.catch_up)
+
+    def forget_drafts(self, now: datetime) -> None:
+        """A visitor who confirmed nothing is kept for no longer than in the journal."""
+        if self._ledger.file.is_open:
+            before = now - timedelta(self._settings.journal.keep_days)
+            self._submit(self._writer, lambda: self._ledger.forget_drafts(before))
 
     def carry_out(self, effect: Effect) -> None:
         """Never blocks. A Commit or a Run is answered by an ActionResult, through `post`."""

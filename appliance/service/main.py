@@ -232,6 +232,8 @@ class Service:
         if count % _SURROUNDINGS_EVERY == 0:
             self._monitor.look()
             self._runner.retry()
+            if self._monitor.is_time_to_prune():
+                self._runner.forget_drafts(self._monitor.calendar.now())
             self._metrics.show(self._status.report)
         if (count + 1) % _TIDY_EVERY == 0 and self._session.floor.state is FloorState.IDLE:
             memory.tidy()

@@ -1,5 +1,6 @@
 """Looks now and then at the disk and the clock, and reports what has changed."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,8 @@ from appliance.dialogue.protocol import ClockJudged, Restored
 from appliance.service import disk
 from appliance.session.session import Session
 from appliance.turns.floor import FloorState
+
+_HOUR, _DAY, _WEEK = 3600, 86_400, 604_800
 
 
 class Monitor:
@@ -23,6 +26,13 @@ class Monitor:
         self.clock = ClockTrust(True, "")
         self._latest_stored, self._emit = latest_stored, emit
         self._of_last_run: tuple[object, ...] = ()
+        self._prune_at = time.monotonic() + _HOUR  # by when a network will have set the clock
+
+    def is_time_to_prune(self) -> bool:
+        """True once an hour. A clock that is merely behind makes nothing older than it is."""
+        if is_due := time.monotonic() >= self._prune_at:
+            self._prune_at = time.monotonic() + _HOUR
+        return is_due
 
     def look(self) -> None:
         before, self.disk = self.disk, disk.examine(self.folder)
@@ -50,6 +60,8 @@ class Monitor:
 
     def _move_timers(self, session: Session, jump: float) -> None:
         self._emit(ClockJumped(round(jump)))
+        if jump > _WEEK:  # it may be a mistake, and yet be put right
+            self._prune_at = time.monotonic() + _DAY
         # If the jump corrects a clock that was behind at boot, the last run's timers do not move.
         unmoved = self._of_last_run if jump > 0 and not self.clock.trusted else ()
         state = session.conversation.state

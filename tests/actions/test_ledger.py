@@ -126,3 +126,14 @@ def test_a_call_for_help_runs_when_the_records_never_opened(do, start, posted):
         Run("1", DRAFT.at, "act", {"text": "Help"}, True, "emergency"),
     )
     assert (posted[0].outcome, posted[0].text) == ("done", "Help")
+
+
+def test_old_drafts_go_without_trace_and_all_that_was_begun_stays(do, start):
+    runner, statuses = start(), ("abandoned", "frozen", "cancelled", "handed over")
+    old = [replace(DRAFT, id=s, status=s, arguments={"name": "Zebedee"}) for s in statuses]
+    recent = replace(DRAFT, id="recent", status="abandoned", at=datetime(2030, 6, 1))
+    do(runner, COMMIT, Persist((replace(DRAFT, id="live"),), (*old, recent), ()))
+    runner.forget_drafts(datetime(2030, 6, 3))
+    runner.settle()
+    assert not any(b"Zebedee" in part.read_bytes() for part in data_folder().glob("records.*"))
+    assert stored() == [("1", "done"), ("live", "open"), ("recent", "abandoned")]

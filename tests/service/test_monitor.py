@@ -101,3 +101,13 @@ def test_the_dialogue_learns_whether_the_clock_is_trusted(kitchen, monkeypatch):
         kitchen.monitor.look()
         kitchen.left()
         assert kitchen.conversation.state.clock_trusted == trusted
+
+
+@pytest.mark.parametrize(("jump", "due"), [(0, True), (400 * DAY, False)])
+def test_pruning_is_hourly_and_waits_after_a_great_jump(kitchen, monkeypatch, jump, due):
+    assert not kitchen.monitor.is_time_to_prune()
+    kitchen.set_clock(jump)
+    kitchen.left()
+    later = time.monotonic() + 3700
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    assert [kitchen.monitor.is_time_to_prune() for _ in range(2)] == [due, False]

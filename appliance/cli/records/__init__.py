@@ -141,7 +141,7 @@ def show(typed: str, secrets: bool, config: Path | None, as_json: bool) -> None:
 def delete(
     ids: tuple[str, ...], everything: bool, yes: bool, as_json: bool, **filters: Any
 ) -> None:
-    """Delete records for good. Nothing else ever deletes one.
+    """Delete records for good. Nothing else ever deletes one that was confirmed.
 
     A draft whose visitor is still there, and an action that is still running, are kept.
 
