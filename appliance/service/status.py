@@ -21,6 +21,7 @@ from appliance.service.monitor import Monitor
 from appliance.service.reloading import Reloader
 from appliance.service.screen_child import ScreenChild
 from appliance.service.worker_child import WorkerChild
+from appliance.session import late_echo
 from appliance.session.session import Session
 from appliance.settings.needs import awaited_chat, in_use
 from appliance.turns.floor import FloorState
@@ -136,6 +137,9 @@ class Status:
             found.append(("disk", complaint(disk, self.monitor.folder)))
         if self._microphone_condition in ("zeros", "hum") and not self.deaf:
             found.append(("microphone", self.microphone.complaint))
+        found.append(
+            ("audio", late_echo.complaint(self.session.transcriber.talkers.room.late_echo))
+        )
         if self.audio.demoted:
             found.append(("audio", _DEMOTED))
         if setup := awaited_chat(self.reloader.settings):

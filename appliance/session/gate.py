@@ -7,6 +7,7 @@ from appliance.core.events import AttentionCause, AttentionChanged, Fault
 from appliance.core.sound import blocks
 from appliance.language.en.wordlists import plain, stop_words
 from appliance.session.dispatch import Dispatch
+from appliance.session.late_echo import LateEcho
 from appliance.session.player import ReplyPlayer
 from appliance.session.ports import Ports
 from appliance.session.transcriber import Transcriber
@@ -45,10 +46,20 @@ class Gate:
         self._unkept: deque[Frame] = deque(maxlen=_UNKEPT)
         self._was_open: bool | None = None
         self._was_asleep = False
+        self._late_echo = LateEcho(ports)
 
     @property
     def is_open(self) -> bool:
+        return self._attends and not self._hears_itself
+
+    @property
+    def _attends(self) -> bool:
         return self.attention.is_open(self._history.now)
+
+    @property
+    def _hears_itself(self) -> bool:
+        """Whoever holds the button is heard all the same."""
+        return self._late_echo.is_heard and self.attention.call not in (Call.HELD, Call.RELEASED)
 
     @property
     def awaits_words(self) -> bool:
@@ -61,7 +72,10 @@ class Gate:
         self.attention.settings = settings
 
     def hear(self, frame: Frame) -> None:
-        if self.is_open:
+        self._late_echo.track(self._transcriber.talkers.room.late_echo, self._player.audible)
+        if self._hears_itself:
+            frame = frame._replace(heard=NOTHING_HEARD, voice=False)
+        if self._attends:
             self._transcriber.hear(frame, self.attention.trust)
             self._ports.keep_sound(frame)
         elif self.attention.muted or self.attention.call is Call.RELEASED:
@@ -92,7 +106,7 @@ class Gate:
         if self.attention.muted:
             return
         pressed = self._position(at)
-        if not self.is_open and self._transcriber.utterance is None:
+        if not self._attends and self._transcriber.utterance is None:
             self._history.erase_before(pressed - _BEFORE_PRESS)
         self._transcriber.talkers.background.forget()
         self.attention.press(pressed)
@@ -140,7 +154,7 @@ class Gate:
 
     def doze(self) -> None:
         self.attention.doze(self._history.now)
-        self._tell(None if self.is_open else "no follow-up")
+        self._tell(None if self._attends else "no follow-up")
 
     def reset(self, cause: AttentionCause) -> None:
         self.attention.reset(self._history.now)
@@ -172,7 +186,7 @@ class Gate:
         return self._history.now - blocks(max(0.0, self._ports.monotonic() - at))
 
     def _tell(self, cause: AttentionCause | None, always: bool = False) -> None:
-        is_open, asleep = self.is_open, self.attention.asleep
+        is_open, asleep = self._attends, self.attention.asleep
         if asleep and not self._was_asleep:
             self._transcriber.forget()
             self._wake_listener.restart()

@@ -13,6 +13,8 @@ _DIRECT, _EARLY, _LATE = 4 * _MS, 60 * _MS, 300 * _MS  # where each part of the 
 _BEFORE = slice(-350 * _MS, -50 * _MS)  # nothing comes before the direct sound, so this is noise
 _STANDS_OUT = 300  # the direct sound's energy, in samples' worth of that noise
 _LEAST_DB = -40.0
+_LATEST_FOUND = 2 * RATE  # of a later echo, too little falls within the measurement
+_AUDIBLE_DB = -55  # an echo's gain, below which it is not taken for a voice
 MEASURED_BLOCKS = blocks(chime.SECONDS + 0.5)
 
 
@@ -28,6 +30,7 @@ class RoomMeter:
 
     def __init__(self) -> None:
         self.response: RoomResponse | None = None
+        self.late_echo: float | None = None  # its delay in seconds, if that is too long to cancel
         self._blocks: list[Samples] = []
         self._measured = False
 
@@ -36,13 +39,22 @@ class RoomMeter:
             return
         self._blocks.append(np.stack([mic, played]))
         if len(self._blocks) == MEASURED_BLOCKS:
-            self.response = _measure(*np.concatenate(self._blocks, axis=1))
+            energy = np.square(_impulse_response(*np.concatenate(self._blocks, axis=1)))
+            self.late_echo = _late_echo(energy)
+            self.response = None if self.late_echo else _measure(energy)
             self._blocks, self._measured = [], True
 
 
-def _measure(mic: Samples, played: Samples) -> RoomResponse | None:
+def _late_echo(energy: Samples) -> float | None:
+    delay = int(energy[:_LATEST_FOUND].argmax())
+    energy = np.roll(energy, _MS - delay)
+    direct, noise = float(energy[:_DIRECT].sum()), float(energy[_BEFORE].mean())
+    is_echo = direct > _STANDS_OUT * noise and decibels(direct) > _AUDIBLE_DB
+    return delay / RATE if is_echo and delay >= LONGEST_DELAY else None
+
+
+def _measure(energy: Samples) -> RoomResponse | None:
     """None where no echo comes back: with a headset, or a board that cancels it itself."""
-    energy = np.square(_impulse_response(mic, played))
     energy = np.roll(energy, _MS - int(energy[:LONGEST_DELAY].argmax()))
     noise = float(energy[_BEFORE].mean())
     direct, early, late = (
