@@ -26,7 +26,11 @@ def _completed(form: Form, forms: Sequence[Form], index: int) -> Form:
     others = [slot for slot in maker.slots if slot.name not in maker.find_by]
     # What a move leaves as it is comes from the booking, and is not asked for.
     kept = [s if s.required else s.model_copy(update={"question": None}) for s in others]
-    slots = (*map(maker.slot, maker.find_by), *(kept if form.does == "move" else ()))
+    facts = [
+        slot.model_copy(update={"question": slot.find_question or slot.question})
+        for slot in map(maker.slot, maker.find_by)
+    ]
+    slots = (*facts, *(kept if form.does == "move" else ()))
     if form.slots and form.slots != slots:
         raise fault(f"it has the slots of {maker.name!r}: remove its own", index, "slot")
     form.check_sentences(maker.slots, index)

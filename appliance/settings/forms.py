@@ -45,6 +45,8 @@ class Slot(Section):
     """What it is called aloud. By default its name."""
     question: Text | None = None
     """How it is asked for. An optional slot is asked for only if it has one."""
+    find_question: Text | None = None
+    """How a `find_by` slot is asked for when a booking is looked up. By default its `question`."""
     required: bool = True
     """Whether the form needs it."""
     cues: Texts = ()

@@ -19,6 +19,7 @@ from appliance.language.en.text import content_words, normalise, search
 from appliance.language.en.values import picks
 from appliance.language.parse import ASKING, Act, Clause, Parse, Scope
 from appliance.settings.agent import Answer
+from appliance.settings.forms import Form
 from appliance.settings.template import PLACE, fill
 
 _CHATTER = frozenset({Act.ASIDE, Act.GREETING, Act.THANKS, Act.REACTION, Act.GOODBYE, Act.WAIT})
@@ -114,8 +115,15 @@ def _label(topic: Topic) -> str:
 
 def ask_which(step: StepContext, about: str, first: Topic, second: Topic) -> None:
     text = fill(step.wording.which_answer, first=_label(first), second=_label(second))
+    if isinstance(first, Form) and isinstance(second, Form) and _are_errands(first, second):
+        text = fill(step.wording.move_or_cancel, form=first.diary)
+        first, second = (second, first) if first.cancels else (first, second)
     step.route("which")
     step.ask(Question("which answer", text, options=(_key(first), _key(second)), about=about))
+
+
+def _are_errands(first: Form, second: Form) -> bool:
+    return {first.does, second.does} == {"move", "cancel"} and first.diary == second.diary
 
 
 def note_nearest(step: StepContext, text: str) -> None:

@@ -43,7 +43,7 @@ def may_take(step: StepContext, topic: Topic, parse: Parse) -> bool:
         return not (misfits or _is_false_alarm(step, parse, topic))
     if isinstance(topic, Form) and topic.does and (asked := forms_asked_for(step, parse)):
         return topic in asked
-    if isinstance(topic, Form) and topic.is_errand and not may_open(step.parse, topic):
+    if isinstance(topic, Form) and topic.does and not may_open(step.parse, topic):
         return False
     if _is_opposite(parse, topic) or (isinstance(topic, Answer) and _is_for_later(parse, topic)):
         return False

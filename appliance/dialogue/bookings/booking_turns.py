@@ -39,9 +39,30 @@ def take_turn(step: StepContext) -> bool:
         return False
     if backing_out.take_turn(step):
         return True
+    if _is_undecided(step):
+        return True
     if step.visit.drafts and step.form.does and not step.withholding:
         return _changes_errand(step) or _replies(step)
     return _changes_errand(step) or backing_out.wants_no_change(step)
+
+
+def _is_undecided(step: StepContext) -> bool:
+    """Asked whether to move or to cancel, they give their name or number. It is kept for then."""
+    offered, question, parse = answering.offered_topics(step), step.visit.question, step.parse
+    errands = [topic for topic in offered if isinstance(topic, Form) and topic.is_errand]
+    if not (question and len(errands) == 2 and parse.only(Act.WISH, Act.REPORT, Act.ASIDE)):
+        return False
+    if step.visit.misses >= len(errands[0].find_by) or forms_asked_for(step, parse):
+        return False
+    finder = next((form for form in errands if not form.schedules), errands[0])
+    gives = understand(parse.text, step.fresh_context(finder)).has_values
+    found = [] if gives else answering.find(step, parse)[0]
+    if any(topic in errands or isinstance(topic, Answer) for topic in found):
+        return False
+    step.visit = replace(step.visit, misses=step.visit.misses + 1)
+    step.route("which")
+    step.ask(replace(question, about=f"{question.about}. {parse.text}"))
+    return True
 
 
 def _changes_errand(step: StepContext) -> bool:

@@ -290,11 +290,21 @@ def _in_window(
         free = [] if day in window.unwanted else _free(step, table, day)
         stays = [stay for stay in free if least <= _minute(stay, day) < most]
         if stays and at is None:
-            return _choice_of(stays, window)
+            return _choice_of(_near_the_old(step, stays, window), window)
         if at and (same := [stay for stay in stays if stay.starts.time() == at]):
             return same
         nearest = nearest or (_around(stays, _moment(step, day, at)) if at else [])
     return nearest
+
+
+def _near_the_old(step: StepContext, stays: list[Stay], window: TimeWindow) -> list[Stay]:
+    """A dinner that moves to another day is still a dinner."""
+    old = _booked(step)
+    if old is None or window.minutes != WHOLE_DAY or window.end or window.shift:
+        return stays
+    least = _minute(old, day_of(step, old)) - _APART // timedelta(minutes=1)
+    near = [stay for stay in stays if _minute(stay, day_of(step, stay)) >= least]
+    return near if len(near) >= MOST_OFFERS else stays[-MOST_OFFERS:]
 
 
 def _choice_of(stays: list[Stay], window: TimeWindow) -> list[Stay]:

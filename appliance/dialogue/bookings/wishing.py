@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from appliance.dialogue.bookings.finding import resize
+from appliance.dialogue.bookings.intents import forms_asked_for
 from appliance.dialogue.bookings.scheduling import asks_plainly, day_and_time, day_of, spoken_of
 from appliance.dialogue.forms.filling import forget, put, take
 from appliance.dialogue.forms.open_times import read_window
@@ -12,6 +13,7 @@ from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
 from appliance.language.en.assent import is_only_assent, leans_yes
 from appliance.language.en.errands import (
+    has_none,
     is_for_another,
     moves_in_time,
     new_choice,
@@ -23,7 +25,12 @@ from appliance.language.en.slots.understanding import Understanding, understand
 from appliance.language.en.text import Values, content_words, normalise, search, words
 from appliance.language.en.values import picks
 from appliance.language.en.values.name_words import is_only_words
-from appliance.language.en.values.windows import WHOLE_DAY, TimeWindow, asks_what_is_free
+from appliance.language.en.values.windows import (
+    WHOLE_DAY,
+    TimeWindow,
+    WindowReader,
+    asks_what_is_free,
+)
 from appliance.language.parse import ASKING, Act, Parse
 from appliance.settings.forms import Form
 
@@ -31,7 +38,7 @@ from appliance.settings.forms import Form
 def opens(step: StepContext, parse: Parse, facts: Values) -> Understanding:
     """Takes the turn that opens a form with a diary. Its verb has shown that it is a request."""
     form = step.form
-    kept = heeded(parse).parse.clauses
+    kept = [c for c in heeded(parse).parse.clauses if c.act is Act.WISH or not has_none(c.text)]
     said = parse.keeping([c for c in kept if c.act is not Act.RESTRICTION]).text
     if not form.is_errand:
         understood = _take_when(step, said) if form.schedules else _take(step, said)
@@ -42,6 +49,8 @@ def opens(step: StepContext, parse: Parse, facts: Values) -> Understanding:
     old, new = old_and_new(normalise(said)) if form.schedules else (said, "")
     maker = step.knowledge.forms[form.diary]
     told = understand(said, step.fresh_context(maker))
+    if told.correcting and not (new or forms_asked_for(step, parse)):  # "sorry, I meant Friday"
+        new = said
     given = tuple(given for given in told.given if given.slot.name in form.find_by)
     given = tuple(one for one in given if not one.impossible)  # it may be their own name
     take(step, replace(told, given=given, unplaced=(), several=None))
@@ -64,7 +73,7 @@ def is_plain(step: StepContext, said: str) -> bool:
     """Whether the words are for the form alone, since they ask for no free times."""
     if not asks_plainly(step):
         return False
-    text, reader = read_window(step, said, _spoken_day(step))
+    text, reader = _read(step, said)
     window = reader.window or TimeWindow()
     timed = any(g.slot == step.form.time for g in understand(text, step.context()).given)
     # "In the evening" is no answer to "at what time?".
@@ -72,7 +81,13 @@ def is_plain(step: StepContext, said: str) -> bool:
     soonest = window.end == "first" and not window.unwanted
     shifts = window.shift and spoken_of(step)
     is_loose = window.end == "last" or shifts or ((vague or soonest) and not timed)
-    return not (is_loose or asks_what_is_free(text))
+    return not (is_loose or asks_what_is_free(text) or search(patterns.SHORTLY, text))
+
+
+def asks_for_times(step: StepContext, parse: Parse) -> bool:
+    """The offer answers "what's the latest?"."""
+    text, reader = read_window(step, parse.keeping(parse.of(Act.QUESTION)).text)
+    return asks_what_is_free(text) or bool(reader.window and reader.window.end)
 
 
 def bare_name(step: StepContext, form: Form, said: str) -> Values:
@@ -115,7 +130,7 @@ def hears(step: StepContext) -> bool:
     if is_plain(step, parse.text):
         return False
     said = _completed(step, parse.text)
-    text, reader = read_window(step, said, _spoken_day(step))
+    text, reader = _read(step, said)
     window, understood = reader.window, understand(text, step.context(), reader.taken)
     named = any(g.slot == step.form.resource and g.options for g in understood.given)
     if not named and _frees_resource(step, text):
@@ -202,8 +217,21 @@ def _spoken_day(step: StepContext) -> date | None:
     return next((day_of(step, stay) for stay in spoken_of(step)), None)
 
 
-def _take_when(step: StepContext, said: str) -> Understanding:
+def _read(step: StepContext, said: str) -> tuple[str, WindowReader]:
+    """Whoever walks in and says "now" wants today's earliest, and "in an hour" is today too."""
     text, reader = read_window(step, said, _spoken_day(step))
+    today, window = step.now.date(), reader.window or TimeWindow()
+    held = step.draft.values.get(day_and_time(step)[0].name, today.isoformat())
+    is_today = held == today.isoformat() and set(window.days) <= {today}
+    if step.form.does != "book" or step.search.settled or not is_today:
+        return text, reader
+    text = re.sub(patterns.SHORTLY, r"today \g<0>", text, flags=re.IGNORECASE)
+    text = re.sub(patterns.RIGHT_NOW, r"\1today, asap", text, flags=re.IGNORECASE)
+    return read_window(step, text, _spoken_day(step))
+
+
+def _take_when(step: StepContext, said: str) -> Understanding:
+    text, reader = _read(step, said)
     if reader.window is not None:
         _want(
             step,
@@ -225,10 +253,17 @@ def _in_their_week(step: StepContext, window: TimeWindow, text: str) -> TimeWind
     return replace(window, days=tuple(sorted(days)))
 
 
+def _part_of_day(step: StepContext) -> TimeWindow:
+    """A plain form has kept only the day of "this evening"."""
+    lines = step.draft.visitor_said[:-1] if asks_plainly(step) else ()
+    windows = (read_window(step, line)[1].window or TimeWindow() for line in reversed(lines))
+    return TimeWindow(minutes=next((w.minutes for w in windows if w.days), WHOLE_DAY))
+
+
 def _want(step: StepContext, window: TimeWindow, any_day: bool = False) -> None:
     """While times are on offer the day is no value yet, so trying another corrects nothing."""
     day, clock = day_and_time(step)
-    earlier, held = step.search.window or TimeWindow(), step.draft.values.get(day.name)
+    earlier, held = step.search.window or _part_of_day(step), step.draft.values.get(day.name)
     if held:
         earlier = replace(earlier, days=(date.fromisoformat(str(held)),))
     merged = replace(earlier, days=() if any_day else earlier.days).then(window)

@@ -179,6 +179,12 @@ def tell_outcome(step: StepContext, waiting: PendingAction, result: ActionResult
 
 def take_back(step: StepContext) -> None:
     """The visitor objects to something that is committed, or on its way."""
-    if not hand_over(step, "unclear whether it was called off"):
+    last = step.knowledge.forms.get(step.visit.committed_form)
+    diary = last.diary if last and last.schedules and not step.visit.waiting else None
+    errands = {form.does for form in step.settings.forms if form.diary == diary}
+    if errands >= {"move", "cancel"} and not step.parse.has(Act.RESTRICTION):
+        step.route("too late")
+        step.say(step.wording.can_change)
+    elif not hand_over(step, "unclear whether it was called off"):
         step.route("too late")
         step.say(step.wording.too_late)

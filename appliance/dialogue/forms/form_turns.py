@@ -77,7 +77,7 @@ def open_form(step: StepContext, form: Form, parse: Parse, facts: Values | None 
     if step.withholding:
         return advance(step)
     also = opening_acts(step, form, parse)
-    if not also:
+    if not (also or (form.schedules and wishing.asks_for_times(step, parse))):
         answering.answer_by_the_way(step, parse)
     if facts and not form.is_errand:
         put(step, {**facts, **step.draft.values})

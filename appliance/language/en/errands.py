@@ -49,8 +49,18 @@ _MOVING = (
     r"\bcome (?:in )?(?:on )?(?:another|a different) (?:day|time)",
     rf"{_MINE}.*\b(?:earlier|sooner|later|(?:different|another) (?:day|time)|moved|changed)\b",
 )
+# Inside a form, these are about the booking that is being made.
+_ADJUSTING = (
+    rf"\b(?:come|make it) (?:in )?{_FEW_WORDS}(?:earlier|later)\b(?! (?:today|this|in|on in))",
+    rf"\bmake (?:it|that) {_FEW_WORDS}instead\b|\bneed a (?:bigger|larger|smaller) {{one}}",
+)
+_THE_REST_COME = (
+    r"\b(?<!i )(?<!we )(?:can't|cannot|won't|isn't)\b.*"
+    r"\b(?:(?:we'll be|we're|down to)(?: only| just)? \d+\W*$|the rest of us)"
+)
 _CANCELLING = (
-    rf"\b(?:cancel+(?:ing)?|call off)(?: {_IT}|{_ALONE})|\bcall {_IT} off|\ba cancellation\W*$",
+    rf"\b(?:cancel+(?:ing)?|call off)(?: {_IT}|{_ALONE})|\bcall {_IT} off",
+    r"(?:^|\ba )cancellation(?:,? please)?\W*$",
     rf"\b(?:delete|drop|scrap|remove|rid of|give up) {_MINE}|\btake me off\b",
     rf"\b(?:don't|no longer|won't) (?:be )?(?:need|want)(?:ing)? "
     rf"(?:my|the|that) {_FEW_WORDS}{{one}}",
@@ -133,7 +143,7 @@ _RATHER = r"\b(?:instead|rather|the wrong|(?:later|earlier|sooner|bigger|larger)
 _BOOKING = (
     r"\b(?:book|schedule|reserve)\b(?! (?:of|is)\b)|\b(?:fit|squeeze) (?:me|us|him|her) in\b",
     r"\b(?:make|get|need|want|like|arrange|set up|(?:can|could|may) (?:i|we) have) (?:an?|another) "
-    r"(?!different|earlier|later)"
+    r"(?!different|earlier|later|bigger|larger|smaller)"
     rf"(?:{_FEW_WORDS}{{one}}|(?:new )?1\b(?! ?(?:oclock|pm|:)))",
     r"\b(?:(?:like|want|need|hoping) to|(?:can|could|may) (?:i|we|s?he)) see (?:an? |the )?{who}",
     r"\bdue (?:for )?an? {one}",
@@ -148,6 +158,7 @@ _MAYBE_BOOKING = (
     r"\b(?:any|next|1st|earliest|soonest|free|new) (?:available |free )?{one}|\bany cancellations",
     r"\bto see (?:an? |the )?{who}",
     r"\bwhen (?:can|could) (?:i|we) come\b|\b(?:the|your) (?:earliest|soonest)\b",
+    r"\byou (?:fully |all )booked|\byou booked up",
     r"\basap\b|\bas soon as (?:possible|you can)",
 )
 # The surest first.
@@ -169,7 +180,8 @@ _DECLINED = r"\b(?:don't|do not|not|didn't|never|instead of|rather than)(?: want
 _NOT_NOW = rf"\b(?:{WEEKDAY}|tomorrow|next|\d+(?:st|nd|rd|th)|could do|can do|possible)\b"
 _NO_PAPERS = r"(?!'| (?:record|result|note|letter|certificate|history))"
 _OF_THEIR_OWN = (
-    r"\b(?:my|me|mine|book(?:ed)?|i'm|i've|i (?:am|have)|(?:am|have|did) i|instead|it)\b"
+    r"\b(?:my|me|mine|(?<!you )(?<!fully )(?<!all )book(?:ed)?|"
+    r"i'm|i've|i (?:am|have)|(?:am|have|did) i|instead|it)\b"
 )
 _NOT_WANTED = r"\b(?:don't|do not) (?:want|need) to\b"
 _HAVING_NONE = r"\b(?:(?:haven't|not|didn't) (?:\w+ ){0,2}?|no )(?:book|reserv|appointment)"
@@ -186,8 +198,9 @@ _A_LENGTH = rf"(?:(?:an?|half|couple of|\d+) )+{UNIT}\b"
 _BY_A_SHIFT = rf"\b(?:(?:{_A_LENGTH} )*(?:forward|back|later|earlier|sooner)|same)\b[^,.]*"
 _PUT_OFF = rf"\b(?:postpon|delay|mov|push|put)\w* (?:[\w']+ ){{0,3}}?({_A_LENGTH})(?! (?:on|from))"
 _TO_A_NEW_TIME = (
-    r"\b(?:to|till?|until|(?<!booked )(?<!appointment )(?<!booking )(?<!is )for|make (?:it|that)|"
-    r"(?<!'t )(?<!not )(?<!to )(?:come(?: in)?|do|have|got)|(?:how|what) about|(?:any|some)thing)"
+    r"\b(?:to|till?|until|(?<!booked )(?<!appointment )(?<!booking )(?<!is )for|"
+    r"(?<!'t )(?<!not )(?:(?<!able to )make (?:it|that)|(?<!to )(?:come(?: in)?|do|have|got))|"
+    r"(?:how|what) about|(?:any|some)thing)"
     rf"(?: (?:on|at|the|next|this|an?|in|some ?time|time|bit|half an|hour|after|before))* "
     rf"(?={_WHEN}|same)"
 )
@@ -213,14 +226,15 @@ def errands_in(
     found = [errands for errands, patterns in _VERBS if fits(patterns)]
     if search(rf"{_SCRAP} {_THE_ERRAND}", text) and not search(rf"new {one}", text):
         return []
-    if party_change(text)[0] and search(one, text) and not fits(_BOOKING):
+    resizes = (party_change(text)[0] and search(one, text)) or search(_THE_REST_COME, text)
+    if resizes and not fits(_BOOKING):
         found.insert(0, ("move",))
     found += [("book",)] if fits(_BOOKING) or (fits(_SEATING) and not fits(_HAVING_ONE)) else []
-    if fits(_HAVING_ONE) and search(_RATHER, text):
+    if (fits(_HAVING_ONE) and search(_RATHER, text)) or (alike is not None and fits(_ADJUSTING)):
         found.append(("move",))
     is_now = not search(_NOT_NOW, text)
     is_made = alike not in (("find",), ("move",), ("cancel",)) or search(_OF_THEIR_OWN, text)
-    if search(_HAVING_NONE, text) and alike != ("book",):
+    if has_none(text) and alike != ("book",):
         alike = None
     if alike == ("book",) and search(_MADE, text):
         alike = ()
@@ -250,6 +264,10 @@ def changes_plans(text: str) -> bool:
     """News that a booking no longer fits, which asks for a change without saying so."""
     news = "|".join((*_NOT_COMING, _UNFITTING)).replace("{one}", r"\w+")
     return bool(search(news, text) or party_change(text)[0])
+
+
+def has_none(text: str) -> bool:
+    return bool(search(_HAVING_NONE, text))
 
 
 def keeps_it(text: str) -> bool:

@@ -7,6 +7,7 @@ from appliance.language.en.text import content_words, search, words
 
 _OPENING = (
     r"\b(?:(?:re)?open(?:s|ing)?|clos(?:e|es|ed|ing)|shuts?|(?:un)?lock(?:ed)?|staffed|manned|^hours|"
+    r"start serving|"
     r"(?:your|the|\w+'s|\w+day|weekend|holiday|business|office|working|what) hours|"
     r"(?:when's|when is|what time is) (?:your )?lunch|(?:are you|anyone|anybody)(?: be)? "
     r"(?:here|in|working) (?:on|at|after|before|until|till|tomorrow|today|over))\b"

@@ -155,4 +155,10 @@ TO_CHANGE_SOMETHING = (
 IS_IT_SAFE = r"^\W*(?:\w+ )?(?:is|are|will) [\w ]+ (?:ok(?:ay)?|alright|safe|suitable) for\b"
 TO_AN_HOUR = r"^(?:to|till?|until)(?= \d\d?\b(?! people| of ))"
 WE_ARE_NOW = r"\b(?:we|there)(?:'ll| will|'re| are)\b|\bnow\b"
+RIGHT_NOW = (
+    r"(^\W*(?:\w+, )?|\b(?:table|room|space|seats?|eat|free|available|\w+thing|for \d+|people|us|"
+    r"in|about|please) )(?:for |right |just |straight )*"
+    r"(?:now|(?<=t )away|immediately)\b(?! [\w']+ \w)"
+)
+SHORTLY = r"\bin (?:about |around )?(?:\d+ min|(?:half )?an hour)"
 MADE_BEFORE = r"\b(?:existing|other|old|already|instead)\b"

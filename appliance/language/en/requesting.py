@@ -9,7 +9,7 @@ from appliance.language.en.errands import changes_plans
 from appliance.language.en.slots.meant import wishes
 from appliance.language.en.text import normalise, search
 from appliance.language.en.values.almanac import WEEKDAY
-from appliance.language.parse import ASKING, Act, Clause, Parse
+from appliance.language.parse import ASKING, Act, Clause, Parse, Scope
 from appliance.settings.forms import Errand
 
 _A_CHANGE = r"\b(?:cancel|mov(?:e|ing)|chang|re ?schedul|re ?arrang|postpon|amend|call\w* \w* ?off)"
@@ -39,6 +39,7 @@ _A_CONDITION = (
 )
 _DEPENDING = r"\b(?:(?:can|could) (?:i|we)|able to|possible|\w+'ll|will|would(?! like))\b"
 _OVER = rf"\b(?:yesterday|ago|used to|previous\w*|last (?:time|night|week|month|year|{WEEKDAY}))"
+_ADDED_TO_ONE = r"\b(?:to|on) (?:my|our) (?:booking|reservation|appointment)\b"
 _MADE = r"\b(?:booked|reserved|made|forgot)\b"
 _OF_THEIR_OWN = r"^\W*(?:\w+, )?(?:is|was|has|have|did|who|why (?:was|did|has))\b.*\b(?:my|our) "
 
@@ -72,7 +73,9 @@ def heeded(parse: Parse) -> Heeded:
     allows: set[Errand] = set(get_args(Errand)) if kept.clauses else set()
     if not requests:
         allows -= {"move", "cancel"}
-    if not (wished or kept.has(*ASKING, Act.PERSON)):
+    # At a clinic, to tell of an ailment is to ask to be seen.
+    seeks = wished or kept.has(*ASKING, Act.PERSON) or kept.scope is Scope.HEALTH
+    if not seeks or search(_ADDED_TO_ONE, kept.text):
         allows -= {"book"}
     return Heeded(kept, frozenset(allows), talk)
 

@@ -43,6 +43,7 @@ _BEFORE_FIGURES = (
     (r"(?<=[a-z])-(?=\w)|(?<=\d)-(?=[a-z])", " "),
     (r"(?<![a-z'])([ap])\.? ?m\b\.?", r" \1m"),
     (r"(?<=\d)(?!(?:st|nd|rd|th)\b)(?=[a-z]{2})", " "),
+    (rf"\b({_DIGIT}|ten|eleven|twelve|thirty)ish\b", r"\1 ish"),
     (r"\bo'? ?clock\b", "oclock"),
     (r"\ba (hundred|thousand|million|billion)\b", r"one \1"),
     # A "thirty second timer" is not the 32nd.

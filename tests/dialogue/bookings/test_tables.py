@@ -42,7 +42,7 @@ def test_what_it_could_not_take_is_said_once(desk):
 def test_second_thoughts_with_a_reason_may_be_a_move(open_desk, said):
     desk = open_desk("reception")
     desk.visit(HILL, "yes")
-    assert "cancel it?" not in desk.say(said)
+    assert "Shall I cancel" not in desk.say(said)
     desk.say("change it")
     assert "at 8 PM, under Ada Hill" in desk.say("eight pm")
 
@@ -96,6 +96,39 @@ def test_talk_of_a_change_drafts_none(desk, before, said):
 def test_a_request_need_not_be_blunt(desk, said, form):
     desk.visit(said)
     assert [draft.form for draft in desk.state.visit.drafts] == [form]
+
+
+@pytest.mark.parametrize(
+    ("turns", "told"),
+    [
+        (["We haven't booked, have you got room for three now?"], "I have Monday the 4th"),
+        (["A table for two", "today", "now"], "I have Monday the 4th of March at 11 AM"),
+        (["A table for two this evening", "as early as possible"], "4th of March at 5 PM"),
+        (["Have you got anything around lunchtime on Saturday for four?"], "I have noon"),
+        (["What's the latest we could get a table for two on Friday?"], "I have Friday"),
+        (["We're about thirty people, can you fit us in?"], "twenty people"),
+        (["I'd like to book a table with my wife on Tuesday for our anniversary"], "At what time?"),
+        (["Are you fully booked on Saturday?"], "At what time?"),
+        (["I'd like to add a high chair to my booking"], "high chairs"),
+        (["When is my reservation?"], "What name is the booking under?"),
+        (["We can't come on Friday"], "move the booking, or cancel it?"),
+        (["We can't come on Friday", "Ada Hill", "555 0142", "cancel it"], "Shall I cancel it?"),
+        (["Move our Friday booking to Wednesday", "Hill", "555 0142"], "6 PM, 7 PM or 8 PM"),
+        (["Can we come half an hour earlier on Friday?", "Hill", "555 0142"], "6:30 PM"),
+        (["My sister can't come, so we'll be three", "Hill", "555 0142"], "for 3 on Friday"),
+        (["We can't make it on Friday", "move it", "Hill", "555 0142"], "What should I change?"),
+        ([HILL.replace("Ada", "Bo"), "yes", "oh sorry, I meant Wednesday"], "Wednesday"),
+        (["A table for three in an hour and a half"], "What name"),
+        (["Two for dinner, please", "Saturday", "sevenish"], "What name"),
+    ],
+)
+def test_what_guests_commonly_say(desk, turns, told):
+    reply = desk.visit(*turns)
+    assert told in reply and "Sorry" not in reply
+
+
+def test_a_booking_just_made_is_not_said_to_be_past_changing(open_desk):
+    assert "ask me to change it" in open_desk("reception").visit(HILL, "yes", "No, that's wrong")
 
 
 def test_a_table_of_the_past_is_not_looked_up(desk):

@@ -29,6 +29,10 @@ _DESCRIBING = (
     rf"|(?<!can )(?<!may )(?<!could )(?<!will )\b{_PERSON}(?:'ve| have| has)(?: got)? "
     r"(?=(?!an? |\d)|(?:\w+ ){1,2}(?:disab|impair|hearing|guide dog|stutter|stammer))"
 )
+_COMPANY = (
+    rf"\b(?:with|and) {RELATION}(?!')|\bfor (?:my|our|an?|the) (?:\w+ |\w+'s ){{0,2}}?"
+    r"(?:birthday|anniversary|celebration|work do|family)\b(?! cake)"
+)
 _QUALIFYING = "an?|and|in|on|of|not|very|quite|bit|little|really|also|just|partly|totally"
 _MOST_BETWEEN = 2  # small words inside one phrase: "outside by the window"
 _LONGEST_PHRASE = 8
@@ -56,6 +60,8 @@ def leftovers(rest: str, form: Form) -> Iterator[str]:
     slots = (text for slot in form.slots for text in (slot.question or "", *slot.cues))
     own = set(words(" ".join((form.name, *form.ask, *slots))))
     rest = re.sub(_POLITE_IF, ",", rest, flags=re.IGNORECASE)
+    if form.party:  # who is coming, and why, is no request
+        rest = re.sub(_COMPANY, ",", rest, flags=re.IGNORECASE)
     yield from (
         later.strip() for later in re.findall(f"(?<=#)[^#]*?({DEFERRING})", rest, re.IGNORECASE)
     )

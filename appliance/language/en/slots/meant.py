@@ -18,6 +18,10 @@ _NEVER = frozenset({Act.EMERGENCY, Act.RESTRICTION})
 _TELLING = ASKING | {Act.REPORT}
 # The tagger may cut "myself, my wife and two kids" at its comma, or before "and me".
 _PART_OF_A_PARTY = rf"(?:\b(?:myself|me)|^{RELATION}),\s*$|^and (?:me|myself)\b"
+_A_PARTY = (
+    r"\b(?:we|there)(?:'re|'s| are|'ll be| will be) (?:about |around |a (?:group|party) of )*"
+    r"\d+(?: people| of us| adults|\W*$)"
+)
 _ON_ADVICE = r"\b(?:said|told (?:me|us)) (?:that )?(?:i|we) (?:could|can|should)\b"
 _PAST = r"\b(?:had|last|ago|previous\w*|used to|booked|reserved|ordered)\b"
 _AND_NO_SUBJECT = r"^and (?!(?:i|we|you|s?he|it|they|my|y?our|his|her|the|that|there|\w+one)\b)"
@@ -83,6 +87,8 @@ def _gives_anyway(clause: Clause, context: Context) -> bool:
     enquires = clause.act is Act.AVAILABILITY or search(_WOULD_IT_DO, clause.text)
     if clause.act in _NEVER or search(_PART_OF_A_PARTY, clause.text):
         return clause.act not in _NEVER
+    if clause.act not in ASKING and search(_A_PARTY, normalise(clause.text)):
+        return context.form.party is not None
     if not (context.asked or enquires):
         return False
     alone = understand(clause.text, context)

@@ -42,7 +42,7 @@ _TOTAL = (
     r"there (?:are|will be|'ll be|should be)|we(?: are|'re| will be|'ll be)|us|seats?|"
     r"accomm?odate|fit(?: in)?|(?:want|need|like)(?= all)) "
     r"(?:about |around |only |just |now |all )?(\d+)\b(?![:.]\d)"
-    r"|\b(\d+) (?:total|altogether)\b"
+    r"|\b(\d+) (?:total|altogether)\b|(?:^|(?<=, ))(\d+) for (?:breakfast|lunch|dinner)\b"
 )
 _CHANGE = (
     r"\b(?:(?:add|plus|another) (?P<added>\d+)(?: more| extra)?|(?P<count>\d+|an?)(?: \w+)?? "

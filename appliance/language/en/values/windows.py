@@ -73,7 +73,7 @@ _LAST = r"\b(?:latest|as late as|last (?:available|slot|appointment|1))(?: 1)?\b
 _BROWSING = (
     r"\b(?:what(?: \w+)?(?: do| have| are| is|'s|'ve)(?: you| there)? (?:got|have|free|available|"
     r"open|left)|availability|anything (?:free|available|left)|any (?:free )?(?:slots|openings)|"
-    r"when(?:'s| is| are| can| could| do| have))\b"
+    r"(?<=got |ave )anything|when(?:'s| is| are| can| could| do| have))\b"
 )
 
 
