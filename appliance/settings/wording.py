@@ -128,7 +128,7 @@ class Wording(Sentences):
     """The same, for a cancellation."""
     move_or_cancel: str = "Would you like to move the {form}, or cancel it?"
     """The visitor cannot come."""
-    can_change: str = "That's booked. You can ask me to change it, or to cancel it."
+    can_change: str = "That has already been sent, but you can ask me to change it or to cancel it."
     """In place of `too_late`, where there are forms for both."""
     unchanged: str = "Okay, I haven't changed anything. Just ask me if you need to."
     """The reply to "don't cancel it", or "I might have to cancel"."""

@@ -9,7 +9,7 @@ from appliance.language.en.errands import changes_plans
 from appliance.language.en.slots.meant import wishes
 from appliance.language.en.text import normalise, search
 from appliance.language.en.values.almanac import WEEKDAY
-from appliance.language.parse import ASKING, Act, Clause, Parse, Scope
+from appliance.language.parse import ASKING, Act, Clause, Parse
 from appliance.settings.forms import Errand
 
 _A_CHANGE = r"\b(?:cancel|mov(?:e|ing)|chang|re ?schedul|re ?arrang|postpon|amend|call\w* \w* ?off)"
@@ -73,8 +73,8 @@ def heeded(parse: Parse) -> Heeded:
     allows: set[Errand] = set(get_args(Errand)) if kept.clauses else set()
     if not requests:
         allows -= {"move", "cancel"}
-    # At a clinic, to tell of an ailment is to ask to be seen.
-    seeks = wished or kept.has(*ASKING, Act.PERSON) or kept.scope is Scope.HEALTH
+    # "My ear hurts" may ask to be seen, where "we booked for our wedding" asks for nothing new.
+    seeks = wished or kept.has(*ASKING, Act.PERSON) or not search(_MADE, kept.text)
     if not seeks or search(_ADDED_TO_ONE, kept.text):
         allows -= {"book"}
     return Heeded(kept, frozenset(allows), talk)

@@ -106,7 +106,6 @@ def test_a_request_need_not_be_blunt(desk, said, form):
         (["A table for two this evening", "as early as possible"], "4th of March at 5 PM"),
         (["Have you got anything around lunchtime on Saturday for four?"], "I have noon"),
         (["What's the latest we could get a table for two on Friday?"], "I have Friday"),
-        (["We're about thirty people, can you fit us in?"], "twenty people"),
         (["I'd like to book a table with my wife on Tuesday for our anniversary"], "At what time?"),
         (["Are you fully booked on Saturday?"], "At what time?"),
         (["I'd like to add a high chair to my booking"], "high chairs"),
@@ -125,6 +124,10 @@ def test_a_request_need_not_be_blunt(desk, said, form):
 def test_what_guests_commonly_say(desk, turns, told):
     reply = desk.visit(*turns)
     assert told in reply and "Sorry" not in reply
+
+
+def test_too_large_a_party_is_told_so_at_once(desk):
+    assert "up to 20" in desk.visit("We're about thirty people, can you fit us in?")
 
 
 def test_a_booking_just_made_is_not_said_to_be_past_changing(open_desk):
