@@ -10,8 +10,7 @@ from appliance.audio.messages import Frame, NetworkQuality, SetMute
 from appliance.core import events
 from appliance.core.sound import silence
 from appliance.dialogue.dialogue import Dialogue
-from appliance.dialogue.protocol import Erased, Input, Left, Picked, Restored
-from appliance.language.en.wordlists import stop_words
+from appliance.dialogue.protocol import Erased, Input, Left, Restored
 from appliance.language.parse import Act
 from appliance.session.conversation import Conversation
 from appliance.session.dispatch import Dispatch
@@ -27,7 +26,7 @@ from appliance.session.reply import Reply, Source
 from appliance.session.responder import Responder
 from appliance.session.second_pass import SecondPass
 from appliance.session.transcriber import Transcriber
-from appliance.session.turn_events import spoken_turn, typed_turn
+from appliance.session.turn_events import spoken_turn
 from appliance.settings import Settings
 from appliance.turns.attention import Call
 from appliance.turns.floor import AGENT_STATES, Cue, Floor, FloorAction, FloorState, Situation
@@ -50,19 +49,18 @@ class Session:
             ports,
             dispatch,
             self._playing,
-            lambda: self._responder.listening_for,
+            lambda: self.responder.listening_for,
             self.conversation,
         )
         self.gate = Gate(settings, self.transcriber, self.player, dispatch, ports)
         self.idle_tasks = IdleTasks(self.conversation, dispatch, ports, settings.wording)
         self._endpointer = Endpointer(settings.turns, self.transcriber)
         self._second_pass = SecondPass(self.transcriber, self.conversation, dispatch)
-        self._responder = Responder(self.conversation, self.player, dispatch, ports, settings)
+        self.responder = Responder(self.conversation, self.player, dispatch, ports, settings)
         self._overlaps = OverlapEvents(self.transcriber.history, ports, self.conversation.parse)
         self._echo, self._ducker = EchoTracker(), Ducker(ports)
         self._heard_start_sound = False
         self._answered: Utterance | None = None  # the turn that the playing reply answers
-        self._typed: Said | None = None  # a turn from the screen, until it is answered
 
     @property
     def muted(self) -> bool:
@@ -107,11 +105,6 @@ class Session:
             self.player.silence()
             self.player.has_sound = False
 
-    def wait_for_sound(self) -> None:
-        """After a visit on the screen alone: what is due is kept until it can be heard."""
-        if not self.has_sound:
-            self._cue(Cue.AUDIO_LOST)
-
     def change_caller(self) -> None:
         """A visit begins and ends with its call, and the next caller is owed nothing of it."""
         self.idle_tasks.apology.waive()
@@ -131,7 +124,7 @@ class Session:
 
     def reconfigure(self, settings: Settings, dialogue: Dialogue | None = None) -> None:
         """Give a new dialogue only `between_forms`."""
-        self._settings = self.transcriber.settings = self._responder.settings = settings
+        self._settings = self.transcriber.settings = self.responder.settings = settings
         self._endpointer.settings = settings.turns
         self.floor.longest_turn = settings.turns.longest_turn_s
         self.player.configure(settings.voice)
@@ -161,34 +154,12 @@ class Session:
         self.gate.reset("mute" if muted else "unmute")
 
     def say(self, text: str) -> None:
-        self._responder.notices.append(text)
+        self.responder.notices.append(text)
 
-    def note_presence(self) -> None:
-        self.idle_tasks.time_the_quiet(broken=True, notice=False)
-
-    def make_way(self) -> bool:
-        """Frees the floor for a touch. False while the room's echo is being learned."""
-        if self.floor.state is FloorState.STARTING and self.has_sound:
-            return False
-        self._cue(Cue.TOUCH)
+    def cue(self, cue: Cue, verdict: Verdict | None = None) -> None:
+        """From outside the floor's table. The verdict stands in for that on a voice."""
+        self._cue(cue, verdict)
         self._set_reflex()
-        return True
-
-    def take_typed(self, text: str, picked: Picked | None, text_only: bool) -> bool:
-        """A turn from the screen, which cuts a reply as a voice would. False if it may not."""
-        stops = not picked and stop_words(self._settings.interruption).holds(text)
-        urgent = stops or self.conversation.parse(text).has(Act.EMERGENCY)
-        if self.player.guarded and not urgent:
-            return False
-        verdict = Verdict.STOP if stops else Verdict.WORDS
-        self._typed = Said(text, verdict, confidence=1, level_db=0, last_voice=0, picked=picked)
-        try:
-            if taken := self.make_way():
-                self.player.text_only = text_only
-                self._cue(Cue.TYPED)
-        finally:
-            self._typed = None
-        return taken
 
     def hear(self, frame: Frame) -> None:
         if not self.muted:
@@ -244,8 +215,7 @@ class Session:
         utterance, player = self.transcriber.utterance, self.player
         said = utterance.text_so_far() if utterance and player.guarded else ""
         return Situation(
-            verdict=self._typed.verdict if self._typed else self.transcriber.verdict,
-            typed=self._typed is not None,
+            verdict=self.transcriber.verdict,
             over=utterance.over if utterance else Over.SILENCE,
             emergency=bool(said) and self.conversation.parse(said).has(Act.EMERGENCY),
             called=self.gate.attention.call is not Call.NONE,
@@ -284,27 +254,27 @@ class Session:
         self.idle_tasks.do()
         if self.conversation.is_ringing:
             self.gate.rouse()
-        self._responder.read_ahead()
-        return self._responder.has_announcement
+        self.responder.read_ahead()
+        return self.responder.has_announcement
 
     def _listen(self, situation: Situation) -> bool:
         """Works ahead on the reply. Returns whether the turn is over."""
         utterance, call = self.transcriber.utterance, self.gate.attention.call
         if utterance is None or not situation.may_take_floor:
-            self._responder.discard()
+            self.responder.discard()
             self.floor.progress(self._ports.monotonic())  # a call's wait has a bound of its own
             return False
         if (said := self._request()) is None:
-            self._responder.discard()
-            self._responder.read_ahead(utterance.text_so_far())
+            self.responder.discard()
+            self.responder.read_ahead(utterance.text_so_far())
             return False
-        step = self._responder.draft(said, utterance.over)
+        step = self.responder.draft(said, utterance.over)
         if call in (Call.HELD, Call.RELEASED):
             self._endpointer.wait = NO_WAIT
             return not self.gate.is_open
         commits = step is not None and step.irreversible
         parse = self.conversation.parse(said.text)
-        expected = self._responder.expectation
+        expected = self.responder.expectation
         return self._endpointer.is_over(utterance, said, parse, expected, commits)
 
     def _request(self) -> Said | None:
@@ -317,9 +287,9 @@ class Session:
             return None
         return self.gate.request(self._second_pass.revised(utterance, said))
 
-    def _cue(self, cue: Cue) -> None:
+    def _cue(self, cue: Cue, verdict: Verdict | None = None) -> None:
         before, reply = self.floor.state, self.player.reply if self.player.playing else None
-        cut = self._situation().why_cut(cue)
+        cut = self._situation()._replace(verdict=verdict or self.transcriber.verdict).why_cut(cue)
         actions = self.floor.handle(cue, self._ports.monotonic())
         if self.floor.state is not before:
             self._ports.emit(events.FloorChanged(self.floor.state.value, cue.value))
@@ -339,12 +309,10 @@ class Session:
     ) -> None:
         utterance = self.transcriber.utterance
         match action:
-            case FloorAction.ANSWER if self._typed:
-                self._answer_typed(self._typed)
             case FloorAction.ANSWER:
                 self._answer()
             case FloorAction.ANNOUNCE:
-                self._responder.announce(self.idle_tasks.apology.take(self._ports.monotonic()))
+                self.responder.announce(self.idle_tasks.apology.take(self._ports.monotonic()))
             case FloorAction.RESUME:
                 self.transcriber.false_alarm()
                 self._set_reflex()
@@ -352,16 +320,16 @@ class Session:
                     self.player.rewind()
                 self._ducker.resume()
             case FloorAction.SILENCE:
-                self._responder.discard()
+                self.responder.discard()
                 if cue in (Cue.INTERRUPTION, Cue.CONTINUATION) and utterance:
                     utterance.claim(self.transcriber.history.now)
                     self._overlaps.cut(utterance, "cut" if cue is Cue.INTERRUPTION else "joined")
             case FloorAction.RECORD:
                 self._answered = None
                 if reply is not None:
-                    self._responder.record(reply, cut)
+                    self.responder.record(reply, cut)
             case FloorAction.RETRACT:
-                self._responder.retract(reply)
+                self.responder.retract(reply)
                 if utterance is not None and self._answered is not None:
                     utterance.follow(self._answered)
                 self._answered = None
@@ -372,23 +340,16 @@ class Session:
         utterance, said = self.transcriber.utterance, self._request()
         if utterance is None or said is None:
             return
-        kind, now = self._responder.kind_of(said), self.transcriber.history.now
+        kind, now = self.responder.kind_of(said), self.transcriber.history.now
         self._ports.emit(spoken_turn(said, kind, utterance, self._endpointer.wait, now))
         self.player.text_only = False  # it may be somebody who cannot see the screen
         joinable = not self.transcriber.exhausted and self.gate.attention.call is not Call.RELEASED
         self.transcriber.accept(utterance, said)
         self._endpointer.learn(utterance)
-        if self._responder.answer(said, utterance.over) and self.player.playing and joinable:
+        if self.responder.answer(said, utterance.over) and self.player.playing and joinable:
             self._answered = utterance
         if self.player.playing:
             self.idle_tasks.apology.waive()  # it would ask again for a turn that was answered
-
-    def _answer_typed(self, said: Said) -> None:
-        self._responder.draft(said, Over.SILENCE)  # the redactor goes by what it made of the words
-        secrets = [slot.name for slot in self.conversation.dialogue.secret_slots]
-        self._ports.emit(typed_turn(said, self._responder.kind_of(said), secrets))
-        self._responder.answer(said, Over.SILENCE)
-        self.idle_tasks.apology.waive()
 
     def _set_reflex(self) -> None:
         background, utterance = self.transcriber.talkers.background, self.transcriber.utterance
@@ -408,7 +369,7 @@ class Session:
     def _new_visit(self) -> None:
         self.transcriber.new_visit()
         self._endpointer.new_visit()
-        self._responder.new_visit()
+        self.responder.new_visit()
         self._ports.emit(events.VisitClosed())
 
     def _fault(self, cause: str) -> None:

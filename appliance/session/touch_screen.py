@@ -9,9 +9,14 @@ from appliance.dialogue.protocol import Left, PickedLine, PickedValue
 from appliance.dialogue.state import Visit
 from appliance.language.en import buttons
 from appliance.language.en.orders.wants import Pick
+from appliance.language.en.wordlists import stop_words
+from appliance.language.parse import Act
 from appliance.session.display import READING_SECONDS, Display
 from appliance.session.session import Session
-from appliance.turns.floor import FloorState
+from appliance.session.turn_events import typed_turn
+from appliance.turns.floor import Cue, FloorState
+from appliance.turns.utterance import Over, Said
+from appliance.turns.verdict import Verdict
 
 LONGEST_TYPED = 300  # characters
 _MOST = 100_000  # of an item. The menu's own limit is for the dialogue to tell
@@ -30,7 +35,7 @@ class TouchScreen:
         display.view()
         current = touch.get("shown") == display.shown
         self._conversation.overlook_silence()
-        session.note_presence()
+        session.idle_tasks.time_the_quiet(broken=True, notice=False)
         match touch:
             case {"touch": "here"}:
                 return True
@@ -66,16 +71,42 @@ class TouchScreen:
             conversation.heed_silence()
         if conversation.state.visit == Visit():
             self._display.text_only = False
-            session.wait_for_sound()
+            if not session.has_sound:  # what is due is kept until it can be heard
+                session.cue(Cue.AUDIO_LOST)
         elif session.floor.state is FloorState.STARTING:  # in which nothing else ends a visit
             conversation.tell(Left(conversation.ports.calendar()))
 
+    def _make_way(self, verdict: Verdict = Verdict.WORDS) -> bool:
+        """Frees the floor. False while the room's echo is being learned."""
+        if self._session.floor.state is FloorState.STARTING and self._session.has_sound:
+            return False
+        self._session.cue(Cue.TOUCH, verdict)
+        return True
+
     def _turn(self, text: str, picked: PickedLine | PickedValue | None = None) -> bool:
+        """It cuts a reply as a voice would. False if it may not."""
         self._display.outdate()
-        return self._session.take_typed(text, picked, self._display.text_only)
+        interruption = self._session.responder.settings.interruption
+        stops = not picked and stop_words(interruption).holds(text)
+        urgent = stops or self._conversation.parse(text).has(Act.EMERGENCY)
+        verdict = Verdict.STOP if stops else Verdict.WORDS
+        if (self._session.player.guarded and not urgent) or not self._make_way(verdict):
+            return False
+        self._answer(Said(text, verdict, confidence=1, level_db=0, last_voice=0, picked=picked))
+        return True
+
+    def _answer(self, said: Said) -> None:
+        session, responder = self._session, self._session.responder
+        session.player.text_only = self._display.text_only
+        session.cue(Cue.TYPED)
+        responder.draft(said, Over.SILENCE)  # the redactor goes by what it made of the words
+        secrets = [slot.name for slot in self._conversation.dialogue.secret_slots]
+        self._conversation.ports.emit(typed_turn(said, responder.kind_of(said), secrets))
+        responder.answer(said, Over.SILENCE)
+        session.idle_tasks.apology.waive()
 
     def _leave(self) -> bool:
-        if not self._session.make_way():
+        if not self._make_way():
             return False
         self._conversation.tell(Left(self._conversation.ports.calendar()))
         self._display.text_only = self._session.player.text_only = False
@@ -87,7 +118,7 @@ class TouchScreen:
         if not text or (slot is not None and slot not in slots):
             return False
         # They may be a yes to what the page showed before.
-        if not (current or self._session.player.guarded) and self._session.make_way():
+        if not (current or self._session.player.guarded) and self._make_way():
             self._conversation.freeze_confirmation()
         return self._turn(text, None if slot is None else PickedValue(str(slot)))
 

@@ -62,7 +62,6 @@ class Situation(NamedTuple):
     finished: bool = False  # it has been played to its end
     turn_over: bool = False  # the endpointer says so
     announcement: bool = False  # something waits to be said
-    typed: bool = False  # a turn from the screen waits for its answer
 
     @property
     def takes_floor(self) -> bool:
@@ -134,7 +133,6 @@ TRANSITIONS: dict[FloorState, dict[Cue, Transition]] = {
         ),
     },
     _IDLE: {
-        Cue.TYPED: Transition(lambda now: now.typed, _THINKING, (FloorAction.ANSWER,)),
         Cue.CALL: Transition(lambda now: now.called, _LISTENING),
         Cue.VOICE: Transition(lambda now: now.may_take_floor, _LISTENING),
         Cue.ANNOUNCEMENT: Transition(
@@ -160,7 +158,13 @@ TRANSITIONS: dict[FloorState, dict[Cue, Transition]] = {
 
 # These have no guards: they are given from outside, and apply in every state but STARTING.
 # A touch applies there too, since a visit on the screen needs no sound card.
-FROM_ANYWHERE = {Cue.MUTE: _IDLE, Cue.FAULT: _IDLE, Cue.TOUCH: _IDLE, Cue.AUDIO_LOST: _STARTING}
+FROM_ANYWHERE = {
+    Cue.MUTE: _IDLE,
+    Cue.FAULT: _IDLE,
+    Cue.TOUCH: _IDLE,
+    Cue.TYPED: _THINKING,
+    Cue.AUDIO_LOST: _STARTING,
+}
 
 AGENT_STATES = (FloorState.THINKING, FloorState.SPEAKING, FloorState.YIELDING)
 
