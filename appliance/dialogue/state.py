@@ -152,6 +152,10 @@ class Visit:
     lapsed: bool = False  # somebody else may be standing there by now
     verified: bool = False  # they have just shown that the draft is theirs, whatever their voice
 
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.drafts or self.question or self.waiting)
+
 
 @dataclass(frozen=True)
 class Miss:

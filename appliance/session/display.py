@@ -5,6 +5,7 @@ from datetime import datetime
 
 from appliance.core import events
 from appliance.dialogue import view
+from appliance.dialogue.between_turns import LAPSE_SECONDS
 from appliance.dialogue.forms.secrets import HIDDEN, SECRET
 from appliance.dialogue.state import Visit
 from appliance.dialogue.step_context import StepContext
@@ -16,10 +17,10 @@ from appliance.session.session import Session
 from appliance.turns.attention import Call
 from appliance.turns.floor import AGENT_STATES, FloorState
 
-# With no word and no touch for so long, the visitor is no longer taken to be reading the screen.
+# With no word and no touch for so long, even a visitor who was asked something is taken to be gone.
 READING_SECONDS = 15.0
 _WARNING_SECONDS = 20.0  # before a visit ends, as WCAG asks
-_GLANCE_SECONDS, _SECONDS_A_WORD = 2.0, 0.4  # for a goodbye or a notice
+_GLANCE_SECONDS, _SECONDS_A_WORD = 2.0, 0.4  # to read a reply that asks nothing
 
 
 class Display:
@@ -34,6 +35,7 @@ class Display:
         self._reply: dict[int, str] = {}  # its words by their places
         self._reply_number, self._was_cut = 0, False
         self._hidden = False
+        self._number = ""  # of the last order, once it has been told
         self._cleared = self._results = self._views = 0
         self._drawn_from: tuple[object, ...] = ()
         self._drawn: Shown = {}
@@ -48,6 +50,19 @@ class Display:
         conversation = self._conversation
         now = conversation.ports.calendar()
         return conversation.dialogue.context(replace(conversation.before_silence, now=now))
+
+    @property
+    def is_being_read(self) -> bool:
+        """Once the visitor's business is done, the next one may step up as soon as for a voice."""
+        session, allowed = self._session, READING_SECONDS
+        if not self._conversation.before_silence.visit.unfinished:
+            as_text = session.player.text_only or not session.has_sound
+            allowed = min(max(LAPSE_SECONDS, as_text * self._glance_seconds), allowed)
+        return session.quiet_seconds < allowed
+
+    @property
+    def _glance_seconds(self) -> float:
+        return _GLANCE_SECONDS + _SECONDS_A_WORD * len(self._reply)
 
     def observe(self, event: events.Event) -> None:
         match event:
@@ -85,6 +100,7 @@ class Display:
         self._name_the_view()
         reply = " ".join(self._reply.values()) + "—" * (self._was_cut and bool(self._reply))
         number = view.order_number(step)
+        self._number = number if number == self._number or number in words(reply) else ""
         ends_in = step.settings.agent.visit_ends_after_s - session.quiet_seconds
         return self._drawn | {
             "state": self._state(),
@@ -93,7 +109,7 @@ class Display:
             "greeting": step.settings.agent.greeting or step.wording.hello,
             "heard": _bulleted(self._partial or self._heard, step),
             "reply": _bulleted(written_digits(reply), step),
-            "number": number if number and number in words(reply) else "",  # once it has been told
+            "number": self._number,
             "replying": replying,
             "guarded": session.player.guarded,
             "choices": [
@@ -146,10 +162,9 @@ class Display:
         self._hidden = hidden
 
     def _let_words_fade(self, visit: Visit) -> None:
-        quiet = self._session.quiet_seconds
-        if quiet >= READING_SECONDS:
+        if not self.is_being_read:
             self._heard = ""
-        if visit == Visit() and quiet >= _GLANCE_SECONDS + _SECONDS_A_WORD * len(self._reply):
+        if visit == Visit() and self._session.quiet_seconds >= self._glance_seconds:
             self._heard, self._reply = "", {}
 
     def _clear(self) -> None:

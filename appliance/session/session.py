@@ -205,8 +205,7 @@ class Session:
 
     @property
     def _unfinished(self) -> bool:
-        visit = self.conversation.state.visit
-        return bool(visit.drafts or visit.question or visit.waiting)
+        return self.conversation.state.visit.unfinished
 
     def _playing(self) -> Over:
         return self.player.part_playing(self._settings.turns.join_ms)

@@ -64,11 +64,11 @@ class TouchScreen:
     def advance(self) -> None:
         """Call it several times a second."""
         session, conversation = self._session, self._conversation
+        if conversation.state.visit.personal and not self._display.is_being_read:
+            conversation.heed_silence()
         if session.quiet_seconds < READING_SECONDS:
             return
         session.player.text_only = False  # what is announced now is for anybody
-        if conversation.state.visit.personal:
-            conversation.heed_silence()
         if conversation.state.visit == Visit():
             self._display.text_only = False
             if not session.has_sound:  # what is due is kept until it can be heard

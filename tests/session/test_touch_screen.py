@@ -47,6 +47,12 @@ slot = [
   { name = "phone", type = "digits", min = 7, max = 15 },
 ]
 """
+NAMED_ORDER = """
+[menu]
+items_file = "cafe-items.csv"
+slot = [{ name = "name", type = "name" }]
+done = "Thank you, {name}. Your order number is {order_number}."
+"""
 
 
 @cache
@@ -359,6 +365,25 @@ def test_details_are_hidden_and_then_cleared_when_the_visitor_has_gone():
     kiosk.wait(17)
     assert [kiosk.view[key] for key in ("draft", "heard", "reply")] == [None, "", ""]
     assert kiosk.session.floor.state is FloorState.STARTING  # timers wait for a loudspeaker
+
+
+@pytest.mark.parametrize(("sound", "seconds"), [(True, 5.2), (False, 9)])
+def test_details_go_once_the_form_is_sent_and_only_an_orders_number_stays(sound, seconds):
+    kiosk = Kiosk(NAMED_ORDER, sound)
+    kiosk.order("brownie")
+    kiosk.type("Siobhán", slot="name")
+    while not kiosk.commits:
+        kiosk.choose("Yes")
+    kiosk.session.tell(ActionResult(kiosk.display.step.visit.waiting.request, "done"))
+    kiosk.wait(0.2)
+    while kiosk.view["replying"]:
+        kiosk.wait(0.1)
+    assert "Siobhán" in str(kiosk.view)
+    kiosk.wait(seconds)
+    kiosk.touch("here")
+    assert "Siobh" not in str(kiosk.view) and kiosk.view["number"] == "1"
+    kiosk.type("say that again")
+    assert "Siobh" not in str(kiosk.view)
 
 
 def test_an_appointment_is_booked_and_moved_by_touch():

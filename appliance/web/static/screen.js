@@ -67,7 +67,7 @@ function render() {
 
 function drawTalk(usable) {
   const reply = view.reply ?? "";
-  const fresh = !(view.heard || reply || view.replying);
+  const fresh = !(view.heard || reply || view.replying || view.number);
   const phrase = view.state === "asleep" && view.phrase;
   const instead = phrase ? `Say “${phrase}”`
     : view.state === "soundless" && view.browser && "Press Call to talk";
