@@ -92,7 +92,7 @@ find_leader() {
 
 halt() {
     [[ ${container-} ]] || return 0
-    inside journalctl --no-pager -b -u voice-appliance &>>"$folder/log" || true
+    inside journalctl --no-pager -b -u 'voice-appliance*' &>>"$folder/log" || true
     kill "$container" || true
     wait "$container" || true
     container=''

@@ -9,7 +9,9 @@ kiosk_policy=/etc/chromium/policies/managed/voice-appliance.json
 
 # Call it before the release is put into service, since it needs the network.
 prepare_screen() {
-    [[ $kiosk != on ]] || install_system_packages cage xwayland chromium libpam-systemd fonts-inter
+    [[ $kiosk == on ]] || return 0
+    # No bundle has these, so apt must not be pointed at one.
+    APT_CONFIG='' install_system_packages cage xwayland chromium libpam-systemd fonts-inter
 }
 
 # Call it once the release is in service. An upgrade keeps the kiosk, if there is one.
@@ -47,12 +49,19 @@ remove_unit() {
     if is_booted; then systemctl stop "$1"; fi
     systemctl disable --quiet "$1"
     rm "$units/$1"
+    if is_booted; then systemctl daemon-reload; fi
 }
 
 remove_kiosk() {
+    id "$kiosk_user" &>/dev/null || return 0
     remove_unit "$kiosk_unit"
     rm -f "$kiosk_policy"
-    if id "$kiosk_user" &>/dev/null; then userdel --force "$kiosk_user" 2>/dev/null; fi
+    if is_booted; then
+        # The browser is in a login session, which stopping the unit does not end.
+        loginctl terminate-user "$kiosk_user" 2>/dev/null || true
+        systemctl start --no-block getty@tty1.service || true
+    fi
+    userdel --force "$kiosk_user" 2>/dev/null
 }
 
 remove_screen() {

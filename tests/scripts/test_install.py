@@ -40,6 +40,11 @@ def test_the_unit_is_clean(analyze, unit_file):
     assert paths.UNIT not in result.stdout + result.stderr
 
 
+def test_the_screens_unit_is_clean(analyze):
+    result = analyze("verify", paths.shipped("systemd") / f"{paths.KIOSK_USER}.service")
+    assert paths.KIOSK_USER not in result.stdout + result.stderr
+
+
 def test_its_exposure_is_3_or_lower(analyze, unit_file):
     result = analyze("security", "--offline=true", "--threshold=30", unit_file)
     assert result.returncode == 0, result.stdout
