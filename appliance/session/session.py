@@ -308,7 +308,7 @@ class Session:
     ) -> None:
         utterance = self.transcriber.utterance
         match action:
-            case FloorAction.ANSWER:
+            case FloorAction.ANSWER if cue is Cue.TURN_OVER:
                 self._answer()
             case FloorAction.ANNOUNCE:
                 self.responder.announce(self.idle_tasks.apology.take(self._ports.monotonic()))

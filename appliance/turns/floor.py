@@ -133,6 +133,8 @@ TRANSITIONS: dict[FloorState, dict[Cue, Transition]] = {
         ),
     },
     _IDLE: {
+        # Only the screen gives this cue, and it has the turn answered itself.
+        Cue.TYPED: Transition(lambda _: False, _THINKING, (FloorAction.ANSWER,)),
         Cue.CALL: Transition(lambda now: now.called, _LISTENING),
         Cue.VOICE: Transition(lambda now: now.may_take_floor, _LISTENING),
         Cue.ANNOUNCEMENT: Transition(
@@ -158,13 +160,7 @@ TRANSITIONS: dict[FloorState, dict[Cue, Transition]] = {
 
 # These have no guards: they are given from outside, and apply in every state but STARTING.
 # A touch applies there too, since a visit on the screen needs no sound card.
-FROM_ANYWHERE = {
-    Cue.MUTE: _IDLE,
-    Cue.FAULT: _IDLE,
-    Cue.TOUCH: _IDLE,
-    Cue.TYPED: _THINKING,
-    Cue.AUDIO_LOST: _STARTING,
-}
+FROM_ANYWHERE = {Cue.MUTE: _IDLE, Cue.FAULT: _IDLE, Cue.TOUCH: _IDLE, Cue.AUDIO_LOST: _STARTING}
 
 AGENT_STATES = (FloorState.THINKING, FloorState.SPEAKING, FloorState.YIELDING)
 

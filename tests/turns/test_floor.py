@@ -21,15 +21,14 @@ def test_any_run_of_cues_keeps_the_promises(seed):
     chance, floor = random.Random(seed), Floor(longest_turn=30)
     for now in range(500):
         before = floor.state
-        actions = floor.handle(cue := chance.choice(list(Cue)), now)
+        actions = floor.handle(chance.choice(list(Cue)), now)
         had, has = before in AGENT_STATES, floor.state in AGENT_STATES
         # A reply that loses the floor is silenced, and is either recorded or taken back.
         assert (had and not has) <= (FloorAction.SILENCE in actions)
         assert (had and not has) <= (
             (FloorAction.RECORD in actions) != (FloorAction.RETRACT in actions)
         )
-        replies = bool({FloorAction.ANSWER, FloorAction.ANNOUNCE} & set(actions))
-        assert (has and not had) == replies or cue is Cue.TYPED  # which the screen has answered
+        assert (has and not had) == bool({FloorAction.ANSWER, FloorAction.ANNOUNCE} & set(actions))
         assert not (has and FloorAction.SILENCE in actions)
         assert floor.overdue(now + 61) == (
             floor.state not in (FloorState.IDLE, FloorState.STARTING)
