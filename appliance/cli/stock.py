@@ -28,17 +28,15 @@ def command(
       appliance stock --out soup --out "oat milk"
       appliance stock --in soup
     """
-    from appliance.dialogue.loading.switches import read_switched_menu, switch
+    from appliance.dialogue.loading.switches import read_switched_menu, stock_by_name, switch
     from appliance.settings.load import load_settings
 
     if (menu := load_settings(config or config_in_use()).menu) is None:
         raise ApplianceError("the settings have no [menu]: name others with --config FILE")
-    named = [switch(menu, name, name in out) for name in (*out, *back)]
+    wanted = {name: name in out for name in (*out, *back)}
+    named = switch(menu, wanted) if wanted else []
     tables = read_switched_menu(menu)
-    rows = {
-        product.name: {"name": product.name, "kind": product.kind, "sold_out": product.sold_out}
-        for product in (*tables.items, *tables.options)
-    }
+    rows = stock_by_name(*tables.items, *tables.options)
     if as_json:
         click.echo(json_line(list(rows.values())))
         return

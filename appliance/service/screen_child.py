@@ -8,6 +8,7 @@ from typing import Any
 
 from appliance.core import events
 from appliance.core.errors import ApplianceError
+from appliance.dialogue.loading.switches import stock_by_name
 from appliance.dialogue.view import options_shown
 from appliance.service.child import Death
 from appliance.service.control.client import Message
@@ -66,6 +67,7 @@ class ScreenChild:
             "screen pulse": self._pulse,
             "touch": lambda touch: {"taken": self._touch_screen.take(touch)},
             "options": self._options,
+            "stock": self._stock,
         }
         self.reconfigure(settings)
 
@@ -137,6 +139,11 @@ class ScreenChild:
         if (options := options_shown(self._display.step, item, chosen, quantity)) is None:
             raise ApplianceError("the menu has no such item")
         return options
+
+    def _stock(self) -> Message:
+        if (menu := self._display.step.knowledge.card) is None:
+            raise ApplianceError("the settings have no [menu]")
+        return {"products": list(stock_by_name(*menu.items.values(), *menu.options).values())}
 
     def _pulse(self, problem: str, pages: int) -> None:
         self.problem, self._pages = problem, pages

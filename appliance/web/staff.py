@@ -124,13 +124,16 @@ class Staff:
         return web.json_response(self._records)
 
     async def _stock(self, _request: web.Request) -> web.Response:
-        return web.json_response(await self._commands.run("stock"))
+        return web.json_response((await ask_service("stock"))["products"])
 
     async def _switch(self, request: web.Request) -> web.Response:
-        fields = await fields_of(request)
-        name = "".join(filter(str.isprintable, str(fields.get("name"))))
-        option = "--out" if fields.get("sold_out") else "--in"
-        return web.json_response(await self._commands.run("stock", f"{option}={name}"))
+        """Each field is a name, and whether that is sold out."""
+        options = (
+            ("--out=" if sold_out else "--in=") + "".join(filter(str.isprintable, name))
+            for name, sold_out in (await fields_of(request)).items()
+        )
+        await self._commands.run("stock", *options)
+        return web.json_response({})
 
     async def _questions(self, _request: web.Request) -> web.Response:
         return web.json_response(await self._commands.run("answers", "unanswered"))

@@ -136,7 +136,13 @@ def test_an_order_by_touch_alone_reaches_the_staff(screen, staff):
 def test_the_staff_switch_stock_answer_questions_and_are_called(cafe, screen, staff):
     menu = (cafe.folder / "cafe-items.csv").read_bytes()
     tap(staff, "Stock")
-    staff.get_by_role("switch", name="Espresso").check()
+    for name in "Espresso", "Croissant", "Bagel":
+        staff.get_by_role("switch", name=name).check()
+    staff.get_by_role("searchbox").fill("bagel")
+    assert staff.get_by_role("switch").is_checked()  # it is the only one
+    staff.get_by_role("searchbox").fill("")
+    for name in "Croissant", "Bagel":
+        staff.get_by_role("switch", name=name).uncheck()
     see(screen, "Sold out", "#items")
     tap(screen, "Tea", "Coffee")
     assert screen.get_by_role("button", name="Espresso Sold out").is_disabled()

@@ -6,6 +6,7 @@ A switch goes by the product's name alone, so it lasts when the tables are moved
 
 import contextlib
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -45,20 +46,25 @@ def read_switched_menu(settings: MenuSettings) -> MenuTables:
     return replace(tables, items=items, options=options)
 
 
-def switch(settings: MenuSettings, typed: str, sold_out: bool) -> str:
-    """Gives the name as the menu has it."""
-    tables = read_menu_tables(settings)
+def switch(settings: MenuSettings, wanted: Mapping[str, bool]) -> list[str]:
+    """By name, whether it is to be sold out. Gives the names as the menu has them."""
+    tables, stored, names = read_menu_tables(settings), _stored(), []
     products: list[Product] = [*tables.items, *tables.options]
-    if not (named := [p for p in products if p.name.casefold() == typed.casefold()]):
-        raise ApplianceError(f"the menu has no {typed!r}: `appliance stock` lists what it has")
-    stored = _stored()
-    for product in named:
-        stored.pop(product.name, None)
-    for product in named:
-        if sold_out or product.sold_out:
-            stored[product.name] = sold_out or _saved_at(settings)
+    for typed, sold_out in wanted.items():
+        if not (named := [p for p in products if p.name.casefold() == typed.casefold()]):
+            raise ApplianceError(f"the menu has no {typed!r}: `appliance stock` lists what it has")
+        for product in named:
+            stored.pop(product.name, None)
+        for product in named:
+            if sold_out or product.sold_out:
+                stored[product.name] = sold_out or _saved_at(settings)
+        names.append(named[0].name)
     write_private(switches_file() or data_folder(), json.dumps(stored).encode() + b"\n")
-    return named[0].name
+    return names
+
+
+def stock_by_name(*products: Product) -> dict[str, dict[str, object]]:
+    return {p.name: {"name": p.name, "kind": p.kind, "sold_out": p.sold_out} for p in products}
 
 
 def _saved_at(settings: MenuSettings) -> int:

@@ -24,6 +24,8 @@ const OUTCOMES = {
 const AMOUNTS = { options: "", extra: "extra ", light: "light ", without: "no " };
 const OF_AN_ORDER = ["items", "line_totals", "total", "currency", "order_number"];
 const DONE_SHOWN = 20;
+const STOCK_SHOWN = 200; // besides all that is sold out
+const AWAITED_MS = 10_000;
 
 const words = (name) => capital(name.replaceAll("_", " "));
 const empty = (text) => element("p.empty", {}, text);
@@ -102,20 +104,56 @@ async function loaded(place, ask, path) {
   return answer;
 }
 
+const unsent = new Map(); // by name, whether it is to be sold out
+const awaited = new Map(); // likewise, until the service is sure to have read it
+let sending = Promise.resolve();
+
+/** Resolves to whether it was saved. Those that are switched during one request share the next. */
+function saveSwitch(ask, name, soldOut) {
+  const wish = { soldOut };
+  awaited.set(name, wish);
+  if (!unsent.size) {
+    sending = sending.then(() => {
+      const wanted = Object.fromEntries(unsent);
+      unsent.clear();
+      return ask("stock", wanted);
+    });
+  }
+  unsent.set(name, soldOut);
+  return sending.then((saved) => {
+    setTimeout(() => awaited.get(name) === wish && awaited.delete(name), saved ? AWAITED_MS : 0);
+    return saved;
+  });
+}
+
 export async function stock(place, { ask }) {
   const products = (await loaded(place, ask, "stock")) ?? [];
-  place.append(element("p.hint", {}, "Switch on whatever has sold out."));
-  for (const kind of new Set(products.map((product) => product.kind))) {
-    const rows = products.filter((product) => product.kind === kind).map(({ name, sold_out }) => {
-      const box = element("input", { type: "checkbox", role: "switch", checked: sold_out });
-      box.onchange = async () => {
-        const wanted = box.checked;
-        if (!(await ask("stock", { name, sold_out: wanted }))) box.checked = !wanted;
-      };
-      return element("label.row", {}, element("span", {}, capital(name)), element("small", {}, "sold out"), box);
-    });
-    place.append(element("h2", {}, capital(kind || "menu")), element("div.card.list", {}, rows));
-  }
+  const row = (product) => {
+    const { name } = product;
+    const checked = awaited.get(name)?.soldOut ?? product.sold_out;
+    const box = element("input", { type: "checkbox", role: "switch", checked });
+    box.onchange = async () => {
+      const wanted = (product.sold_out = box.checked);
+      if (!(await saveSwitch(ask, name, wanted))) product.sold_out = box.checked = !wanted;
+    };
+    return element("label.row", {}, element("span", {}, capital(name)), element("small", {}, "sold out"), box);
+  };
+  const list = element("div");
+  const show = (typed) => {
+    const sought = typed.toLowerCase().split(" ");
+    const found = products.filter(({ name, kind }) =>
+      sought.every((word) => `${name} ${kind}`.toLowerCase().includes(word)));
+    const shown = found.filter((product, n) => n < STOCK_SHOWN || product.sold_out);
+    list.replaceChildren(...[...new Set(shown.map(({ kind }) => kind))].flatMap((kind) => [
+      element("h2", {}, capital(kind || "menu")),
+      element("div.card.list", {}, shown.filter((product) => product.kind === kind).map(row)),
+    ]));
+    if (!found.length) list.append(empty("Nothing has that name."));
+    if (found.length > shown.length) list.append(empty(`Search to find the other ${found.length - shown.length}.`));
+  };
+  const search = element("input", { type: "search", oninput: () => show(search.value) });
+  place.append(element("label.hint", {}, "Find whatever has sold out, and switch it on.", search), list);
+  show("");
 }
 
 export async function questions(place, { ask }) {
