@@ -16,13 +16,22 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import psutil
 from rapidfuzz.distance import Levenshtein
 
 from appliance.audio.io.realtime import ask_for_real_time
-from appliance.core.sound import BLOCK, RATE, Samples, active_level, amplitude, block_power
+from appliance.core.sound import (
+    BLOCK,
+    RATE,
+    Samples,
+    active_level,
+    amplitude,
+    block_power,
+    decibels,
+)
 from appliance.language.en.wordlists import plain
 from appliance.service.control import client
 from appliance.service.control.client import Message
@@ -47,6 +56,43 @@ PASSAGE = (
 VISITOR_DBFS = -22  # about as loud as the echo
 SILENT_DB = -35
 LEAD = RATE // 10
+GAP_MS = 200  # longer than any in the passage
+IN_TIME = "silent in time"
+# Of an overlap. A level far under the word's own shows that the browser took it for echo.
+EVIDENCE = ("outcome", "verdict", "words", "level_db", "seconds", "speech", "stop", "silent_ms")
+
+
+class StopTrial(NamedTuple):
+    clip: str
+    level_db: float  # of the word, in the room
+    sounds: list[tuple[int, int]]  # of the reply at the loudspeaker, in ms from the word's start
+    reply: Message
+    overlaps: list[Message]
+    starved_ms: int  # the voice fell behind playback, as it does on a busy machine
+
+    @property
+    def silent_ms(self) -> int:
+        return max(self.sounds[-1][1], 0)
+
+    @property
+    def played_ms(self) -> int:
+        return sum(end - start for start, end in self.sounds)
+
+    def outcome(self, bar: float) -> str:
+        resumed = any(overlap["outcome"] == "resumed" for overlap in self.overlaps)
+        if not self.reply["cut"]:
+            return f"not cut: {'paused, and then dismissed' if resumed else 'no voice detected'}"
+        if self.silent_ms <= bar:
+            return IN_TIME
+        return f"late: {'it resumed in mid-word' if resumed else 'the voice was detected late'}"
+
+    def account(self) -> Iterator[str]:
+        sounds = ", ".join(f"{start} to {end}" for start, end in self.sounds)
+        yield f"said at {self.level_db:.0f} dB; the reply sounded from {sounds} ms"
+        if self.starved_ms:
+            yield f"the machine was busy: the voice fell {self.starved_ms} ms behind playback"
+        for overlap in self.overlaps:
+            yield " ".join(f"{key}={overlap.get(key)!r}" for key in EVIDENCE)
 
 
 class Caller:
@@ -94,31 +140,52 @@ class Caller:
 
 def stop(caller: Caller, trials: int) -> None:
     clips = caller.corpus.clips("words", lambda row: row["text"] == "stop")
-    delays, estimates, surplus = [], [], []
-    for _, clip in zip(range(trials), clips, strict=False):
-        began = time.time()
-        with caller.recording() as channels:
-            client.ask("say", text=PASSAGE)
-            wait_until(lambda began=began: caller.since(began, "word"))
-            time.sleep(caller.corpus.random.uniform(0.7, 1.3))
-            caller.say(clip)
-            time.sleep(0.8)
-        loudspeaker, visitor = channels
-        onset = int(np.flatnonzero(visitor)[0]) + LEAD
-        floor = (active_level(loudspeaker[:onset]) * amplitude(SILENT_DB)) ** 2
-        first, *_, last = BLOCK * np.flatnonzero(block_power(loudspeaker) > floor)
-        caller.wait_for_quiet()
-        if (reply := caller.since(began, "reply")[0])["cut"]:
-            delays.append(1000 * max(last + BLOCK - onset, 0) / RATE)
-            estimates += [o["silent_ms"] for o in caller.since(began, "overlap") if o["silent_ms"]]
-            surplus.append(1000 * (reply["seconds"] - (last + BLOCK - first) / RATE))
+    done = [_stop_once(caller, clip) for _, clip in zip(range(trials), clips, strict=False)]
     bar = 250 + np.median([network["round_trip_ms"] for network in caller.networks])
-    print(f"stopped {len(delays)} of {trials}, {sum(d <= bar for d in delays)} within {bar:.0f} ms")
-    print(f"to silence, ms: {spread(delays)}; as the journal has it: {spread(estimates)}")
+    for trial in done:
+        if trial.outcome(bar) != IN_TIME:
+            print(f"{trial.clip}: {trial.outcome(bar)}", *trial.account(), sep="\n    ")
+    cut = [trial for trial in done if trial.reply["cut"]]
+    outcomes = Counter(trial.outcome(bar) for trial in done).most_common()
+    print(f"stopped {len(cut)} of {len(done)}; the bar is {bar:.0f} ms")
+    print(*(f"{count:3} {outcome}" for outcome, count in outcomes), sep="\n")
+    estimates = [o["silent_ms"] for trial in cut for o in trial.overlaps if o["silent_ms"]]
+    delays = spread([trial.silent_ms for trial in cut])
+    print(f"to silence, ms: {delays}; as the journal has it: {spread(estimates)}")
+    surplus = [1000 * trial.reply["seconds"] - trial.played_ms for trial in cut]
     print(
         "history less sound played, ms: least, median, most",
         np.percentile(surplus, [0, 50, 100]).round(),
     )
+
+
+def _stop_once(caller: Caller, clip: Clip) -> StopTrial:
+    began = time.time()
+    with caller.recording() as channels:
+        client.ask("say", text=PASSAGE)
+        wait_until(lambda: caller.since(began, "word"))
+        time.sleep(caller.corpus.random.uniform(0.7, 1.3))
+        spoke = time.time()
+        caller.say(clip)
+        time.sleep(0.8)
+        taped = time.time()
+    caller.wait_for_quiet()
+    loudspeaker, visitor = channels
+    onset = int(np.flatnonzero(visitor)[0]) + LEAD
+    floor = (active_level(loudspeaker[:onset]) * amplitude(SILENT_DB)) ** 2
+    loud = (BLOCK * np.flatnonzero(block_power(loudspeaker) > floor) - onset) * 1000 // RATE
+    runs = np.split(loud, np.flatnonzero(np.diff(loud) > GAP_MS) + 1)
+    sounds = [(int(run[0]), int(run[-1]) + 1000 * BLOCK // RATE) for run in runs]
+    reply = caller.since(began, "reply")[0]
+    if reply["cut"]:  # what begins after the cut is an answer to the word, which was misheard
+        cut_ms = 1000 * (reply["time"] - spoke)
+        sounds = [sound for sound in sounds if sound[0] < cut_ms]
+    overlaps = [o for o in caller.since(spoke, "overlap") if o["time"] <= max(taped, spoke + 3)]
+    starved = sum(
+        event["ms"] for event in caller.since(began, "late audio") if event["time"] < taped
+    )
+    level = decibels(active_level(visitor) ** 2)
+    return StopTrial(clip.name, level, sounds, reply, overlaps, starved)
 
 
 def turns(caller: Caller, trials: int) -> None:

@@ -35,6 +35,8 @@ _BLOCKS_A_PACKET = 2
 _QUIET_POLL_BLOCKS = 50  # between polls while nothing plays
 # The way from the microphone and back to the loudspeaker is about this much longer than on a card.
 _HEAD_START_BLOCKS = 14
+# The browser's canceller lets only scraps of a soft first sound through, such as the s of "stop".
+_SCRAP_BLOCKS = 2
 _SMOOTHING = 0.1
 
 
@@ -126,7 +128,10 @@ class RemoteDevice:
         while isinstance(command := self._next_command(), Alignment):
             pass
         if isinstance(command, ReflexPolicy):
-            return command._replace(pause_after=max(command.pause_after - _HEAD_START_BLOCKS, 0))
+            return command._replace(
+                duck_after=max(command.duck_after - _SCRAP_BLOCKS, 0),
+                pause_after=max(command.pause_after - _HEAD_START_BLOCKS, 0),
+            )
         return command
 
 

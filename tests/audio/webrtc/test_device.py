@@ -1,4 +1,5 @@
 import json
+import math
 from collections import deque
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 from appliance.audio.capture import Capture
 from appliance.audio.chime import start_sound
-from appliance.audio.messages import AudioChunk, Flush
+from appliance.audio.messages import AudioChunk, CapturedBlock, Flush, Hold, ReflexPolicy
 from appliance.audio.numerics import SILENCE
 from appliance.audio.webrtc.device import RemoteDevice
 from appliance.audio.webrtc.opus import OpusDecoder, OpusEncoder
@@ -82,6 +83,14 @@ def test_a_flush_is_sent_at_once_and_again_until_it_is_over():
     page.answer(42)
     page.run(50)
     assert page.polls[-1]["dampers"] == []
+
+
+def test_a_scrap_of_a_voice_pauses_the_reply(monkeypatch):
+    page = Page()
+    page.commands.append(ReflexPolicy(duck_after=3, pause_after=12))
+    page.run(10)
+    monkeypatch.setattr(Capture, "process", lambda *_: CapturedBlock(SILENCE, True, -40, math.nan))
+    assert [page.run(1).hold for _ in range(2)] == [Hold.NONE, Hold.PAUSED]
 
 
 def test_a_stretch_that_the_page_missed_is_played_again():
