@@ -48,7 +48,8 @@ _CUES = {
     "touch": "the visitor used the screen",
     "mute": "it was muted",
     "fault": "of a fault",
-    "audio lost": "the sound card was lost or lent to a command, or the call ended",
+    "audio lost": "the sound card was lost or lent to a command",
+    "hang-up": "the call ended",
 }
 _CUTS = {
     "stop word": "the visitor said a stop word",

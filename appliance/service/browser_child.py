@@ -71,11 +71,11 @@ class BrowserChild(AudioChild):
     def _change_caller(self, change: CallChanged) -> None:
         self.in_call, self._network = change.state == "connected", None
         self._emit(change)
+        self.session.change_caller()  # first, or the end of the sound would be taken for a fault
         if self.in_call and self.opened:
             self._on_start(self.opened)
         else:
             self._on_stop(None)
-        self.session.change_caller()
 
     def _stopped(self, death: Death | None) -> None:
         super()._stopped(death)

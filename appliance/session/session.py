@@ -107,6 +107,7 @@ class Session:
 
     def change_caller(self) -> None:
         """A visit begins and ends with its call, and the next caller is owed nothing of it."""
+        self._cue(Cue.HANG_UP)
         self.idle_tasks.apology.waive()
         self.conversation.tell(Left(self._ports.calendar()))
         self._overlaps.network = None

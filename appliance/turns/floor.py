@@ -32,6 +32,7 @@ class Cue(enum.Enum):
     TOUCH = "touch"  # on the screen
     TYPED = "typed turn"
     MUTE = "mute"
+    HANG_UP = "hang-up"  # a call through the browser is over
     FAULT = "fault"  # a wait ran out, or the worker died
     AUDIO_LOST = "audio lost"
 
@@ -98,6 +99,8 @@ class Situation(NamedTuple):
                 return "stop word" if self.verdict is Verdict.STOP else "answer"
             case Cue.CALL:
                 return "answer" if self.playing is Over.QUESTION else "interruption"
+            case Cue.HANG_UP:
+                return "hang-up"
             case _:
                 return "interruption" if cue is Cue.MUTE else "fault"
 
@@ -160,7 +163,10 @@ TRANSITIONS: dict[FloorState, dict[Cue, Transition]] = {
 
 # These have no guards: they are given from outside, and apply in every state but STARTING.
 # A touch applies there too, since a visit on the screen needs no sound card.
-FROM_ANYWHERE = {Cue.MUTE: _IDLE, Cue.FAULT: _IDLE, Cue.TOUCH: _IDLE, Cue.AUDIO_LOST: _STARTING}
+FROM_ANYWHERE = {
+    **dict.fromkeys((Cue.MUTE, Cue.HANG_UP, Cue.FAULT, Cue.TOUCH), _IDLE),
+    Cue.AUDIO_LOST: _STARTING,
+}
 
 AGENT_STATES = (FloorState.THINKING, FloorState.SPEAKING, FloorState.YIELDING)
 

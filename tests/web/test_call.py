@@ -55,6 +55,7 @@ class Shop:
             port = {self.port}
         """
         self.service = Appliance(folder, {}, settings, ["--browser", "--verbose"])
+        spoken("Hello.")  # loading the voice in mid-visit would be a silence in which it lapses
         self.service.expect(f"ready: open http://127.0.0.1:{self.port}/ and press Call")
 
     def record(self, sound):
@@ -81,6 +82,13 @@ class Shop:
 
     def reply(self):
         return self.service.expect("reply ")
+
+    def place(self, page, say_yes):
+        """If a busy machine has made the visit lapse, the first yes brings one more read-back."""
+        say_yes()
+        if "Is that correct?" in self.reply():
+            say_yes()
+        see(page, "Your order number is")
 
 
 @pytest.fixture(scope="module")
@@ -139,8 +147,7 @@ def test_an_order_by_voice_with_an_interruption_and_a_correction(shop, page):
     shop.say(page, "Actually, make that a small one.")
     assert "small cappuccino" in shop.reply().lower()
     assert page.evaluate("volumes.at(-1)") == 1
-    shop.say(page, "Yes, that's right.")
-    see(page, "Your order number is")
+    shop.place(page, lambda: shop.say(page, "Yes, that's right."))
     assert items() == [("cappuccino", ["small"])]
 
 
@@ -156,8 +163,7 @@ def test_an_order_by_voice_and_touch(shop, page):
     shop.say(page, "Actually, make that a small one.")
     assert "small latte" in shop.reply().lower()
     assert len(committed()) == before
-    tap(page, "Yes")
-    see(page, "Your order number is")
+    shop.place(page, lambda: tap(page, "Yes"))
     assert items() == [("latte", ["small"])]
 
 
@@ -168,13 +174,21 @@ def test_one_caller_at_a_time_and_none_gets_the_order_of_the_last(shop, page):
     other = shop.open()
     tap(other, "Call")
     see(other, "Somebody else is talking to it")
+    see(other, "In use")
+    assert other.locator("#footer").evaluate("footer => footer.inert")
+    shop.say(page, "Tell me about the garden.")
+    see(page, "behind the kitchen")
     page.close()
+    shop.service.expect("reply .*cut=hang-up")
     shop.service.expect("visit ended")
+    see(other, "No call")
+    assert other.locator("#call-note").is_hidden()
     shop.call(other)
     assert not other.locator("#draft").is_visible()
     shop.service.child("webrtc.process").send_signal(signal.SIGKILL)
     shop.service.expect("call state=lost")
     shop.service.expect("call state=connected")  # the page has called again by itself
+    see(other, "has begun afresh")
     tap(other, "Hang up")
     shop.service.expect("call state=hung up")
     assert ask("status")["state"] == "listening"

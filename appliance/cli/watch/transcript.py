@@ -171,6 +171,8 @@ def _news(event: events.Event) -> str:
             problems = [problem["text"] for problem in status["problems"]]
             state = status["state"] + ", muted" * status["muted"]
             return "; ".join([f"Connected. The appliance is {state}", *problems])
+        case events.CallChanged(state=state):
+            return f"Call: {state}"
         case events.Disconnected():
             return "The appliance is gone. Waiting for it"
         case events.ServiceChanged():

@@ -9,7 +9,7 @@ FloorName = Literal["starting", "idle", "listening", "thinking", "speaking", "yi
 CueName = Literal[
     "echo learned", "voice", "button or phrase", "no turn", "interruption", "same turn goes on",
     "turn over", "announcement", "first sound", "reply over", "mute", "fault", "audio lost",
-    "touch", "typed turn",
+    "touch", "typed turn", "hang-up",
 ]  # fmt: skip
 HoldName = Literal["none", "ducked", "paused"]
 AttentionCause = Literal[
@@ -50,7 +50,7 @@ ToolState = Literal[
     "running", "done", "failed", "unknown", "refused",
 ]  # fmt: skip
 ReplySource = Literal["dialogue", "notice", "aside", "replay"]
-Cut = Literal["stop word", "interruption", "answer", "fault"]
+Cut = Literal["stop word", "interruption", "answer", "hang-up", "fault"]
 
 
 class EchoLearned(Event, kind="ready"):

@@ -1,7 +1,8 @@
 // Makes this page the appliance's microphone and loudspeaker, for `appliance run --browser`.
 // appliance/audio/webrtc/device.py describes the messages on the data channel.
 
-import { Refusal, button, capital, element, icon, request, setText } from "./shared.js";
+import { openSheet } from "./panels.js";
+import { $, Refusal, button, capital, element, icon, request, setText } from "./shared.js";
 
 // Only the browser knows when a sound leaves its loudspeaker, so it cancels the echo. The
 // recogniser does better with the noise left in, and levels tell the visitor from a bystander.
@@ -13,6 +14,9 @@ const REDIAL_MS = 2000;
 const REDIAL_FOR_MS = 60_000;
 const TICKS_A_MS = 48;
 const GAP_MS = 200; // a shorter one hides no whole word
+const DOUBLE_TAP_MS = 600;
+const DEAF_SECONDS = 8;
+const FAINTEST = 4e-9; // energy in a second: two steps of 16 bits, which any live microphone passes
 
 const INSECURE = "A browser gives its microphone only to https or localhost. Open one of those.";
 const UNREACHED = "No sound gets through. It travels by UDP, straight to the appliance, "
@@ -20,6 +24,9 @@ const UNREACHED = "No sound gets through. It travels by UDP, straight to the app
 const OFFLINE = "a browser makes no call while its computer is on no network: "
   + "join any, even one without the internet";
 const LOST = "The call was lost.";
+const DROPS = "A call begins a new visit, so what you have given so far will be cleared.";
+const AFRESH = "The call was lost and has begun afresh. Anything unfinished was dropped.";
+const DEAF = "No sound is coming from your microphone. If you are speaking, see that it is not muted.";
 const MICROPHONE_FAULTS = {
   NotAllowedError: "Allow the microphone for this page, and call again.",
   NotFoundError: "This computer has no microphone.",
@@ -92,11 +99,26 @@ class Loudspeaker {
   }
 }
 
+/** Says each second whether the microphone has given nothing for long. Returns how to end that. */
+function watchMicrophone(sender, onDeaf) {
+  let [energy, silent] = [0, 0];
+  const timer = setInterval(async () => {
+    const source = [...(await sender.getStats()).values()].find(({ type }) => type === "media-source");
+    if (source?.totalAudioEnergy === undefined) return;
+    silent = Math.abs(source.totalAudioEnergy - energy) > FAINTEST ? 0 : silent + 1;
+    energy = source.totalAudioEnergy;
+    onDeaf(silent >= DEAF_SECONDS);
+  }, 1000);
+  return () => clearInterval(timer);
+}
+
 /** Resolves when the call is over, to whether it ever connected. A refusal is thrown. */
-async function call(microphone, hangUp, onConnected) {
+async function call(microphone, hangUp, onConnected, onDeaf) {
   const iceServers = await request("/api/call");
   const peer = new RTCPeerConnection({ iceServers, bundlePolicy: "max-bundle" });
-  const loudspeaker = new Loudspeaker(peer.addTransceiver(microphone).receiver);
+  const { sender, receiver } = peer.addTransceiver(microphone);
+  const loudspeaker = new Loudspeaker(receiver);
+  const stopWatching = watchMicrophone(sender, (deaf) => connected && onDeaf(deaf));
   const channel = peer.createDataChannel("playout", { ordered: false });
   let [connected, silence, answers] = [false, undefined, Promise.resolve()];
   let end;
@@ -135,13 +157,14 @@ async function call(microphone, hangUp, onConnected) {
     return connected;
   } finally {
     clearTimeout(silence);
+    stopWatching();
     loudspeaker.close();
     peer.close();
   }
 }
 
 /** Calls, and calls again if the call is lost. Resolves to what the visitor should be told. */
-async function stayInTouch(hangUp, show) {
+async function stayInTouch(hangUp, show, onDeaf) {
   if (!navigator.mediaDevices) return INSECURE;
   let redialUntil = 0;
   while (!hangUp.aborted) {
@@ -152,7 +175,8 @@ async function stayInTouch(hangUp, show) {
       return MICROPHONE_FAULTS[error.name] ?? "The microphone cannot be opened.";
     }
     try {
-      if (await call(microphone, hangUp, () => show("connected"))) {
+      const onConnected = () => show("connected", redialUntil ? AFRESH : "");
+      if (await call(microphone, hangUp, onConnected, onDeaf)) {
         redialUntil = performance.now() + REDIAL_FOR_MS;
       }
       trouble = redialUntil ? LOST : UNREACHED;
@@ -169,28 +193,60 @@ async function stayInTouch(hangUp, show) {
   return "";
 }
 
-export function mountCall(parent) {
+/** Puts the button in the page. `onChange` is called when a call of this page begins or ends. */
+export function mountCall(onChange) {
   let hangUp = null;
-  const note = element("p.note", { role: "alert" });
-  const control = button("", async () => {
-    const own = hangUp ? hangUp.abort() : new AbortController();
-    hangUp = own;
-    show(own ? "calling" : "idle");
-    if (!own) return;
-    const trouble = await stayInTouch(own.signal, show);
-    if (hangUp !== own) return;
+  let view = {};
+  let own = false; // the call that the view shows, which outlasts a hang-up by a moment
+  let tappedAt = -Infinity;
+  const note = $("call-note");
+  const control = button("", ({ timeStamp }) => {
+    if (timeStamp - tappedAt < DOUBLE_TAP_MS) return;
+    tappedAt = timeStamp;
+    if (hangUp) end();
+    else if (!view.draft || view.sound) begin();
+    else openSheet("Call?", element("p", {}, DROPS), [["Clear it and call", begin]]);
+  });
+  async function begin() {
+    const begun = (hangUp = new AbortController());
+    show("calling");
+    const trouble = await stayInTouch(begun.signal, show, (deaf) => {
+      // The echo canceller may let nothing through under a reply.
+      if (deaf ? !view.replying : note.textContent === DEAF) tell(deaf ? DEAF : "");
+    });
+    if (hangUp === begun) end(trouble);
+  }
+  function end(trouble) {
+    hangUp?.abort();
     hangUp = null;
     show("idle", trouble);
-  });
-  function show(state, text = "") {
-    const label = { idle: "Call", calling: "Calling…", connected: "Hang up" }[state];
-    control.replaceChildren(icon(state === "connected" ? "close" : "microphone"), label);
-    control.classList.toggle("primary", state === "idle");
+  }
+  function tell(text) {
     setText(note, text);
     note.hidden = !text;
   }
-  addEventListener("pointerdown", () => (note.hidden = true)); // it lies over the page
-  addEventListener("pagehide", () => hangUp && control.click());
-  show("idle");
-  parent.replaceChildren(control, note);
+  function draw(state) {
+    const label = { idle: "Call", calling: "Calling…", connected: "Hang up" }[state];
+    control.replaceChildren(icon(state === "connected" ? "close" : "microphone"), label);
+    control.classList.toggle("primary", state === "idle");
+  }
+  function show(state, text = "") {
+    own ||= state === "connected";
+    draw(state);
+    tell(text);
+    onChange();
+  }
+  addEventListener("pagehide", () => end());
+  draw("idle");
+  $("call").replaceChildren(control);
+  return {
+    isCalling: () => Boolean(hangUp) || own,
+    /** A note goes when another's call is over, or when the visitor has moved on. */
+    follow(next) {
+      const over = view.sound && !next.sound;
+      if ((over && !own && !hangUp) || (next.heard && next.heard !== view.heard)) tell("");
+      if (over) own = false;
+      view = next;
+    },
+  };
 }

@@ -1,5 +1,6 @@
 // The visitor's screen. It draws the view that the service sends, and sends touches back.
 
+import { mountCall } from "./call.js";
 import { Keyboard } from "./keyboard.js";
 import { drawDraft, drawMenu, openSheet, rewindMenu } from "./panels.js";
 import {
@@ -16,12 +17,14 @@ const STATES = {
   muted: ["Muted", "muted", "The microphone is off. You can use the screen."],
   asleep: ["Ready", "waiting", "Press Talk and speak, or use the screen."],
   soundless: ["No sound", "keyboard", "Please use the screen."],
+  uncalled: ["No call", "keyboard", "Press Call to talk, or use the screen."],
+  busy: ["In use", "waiting", "Somebody else is talking to it."],
   starting: ["Starting", "waiting", "One moment, please."],
   offline: ["Connecting", "waiting", "One moment, please."],
   refused: ["Not connected", "close",
     "This browser may not show the screen. On the device, “appliance screen” says how to allow it."],
 };
-const UNUSABLE = ["starting", "offline", "refused"];
+const UNUSABLE = ["busy", "starting", "offline", "refused"];
 const SILENT_MS = 8000; // the server sends something every three seconds
 const RETRY_MS = 1000;
 const PRESENCE_MS = 1500;
@@ -32,7 +35,7 @@ let touches = Promise.resolve();
 let presentAt = -Infinity;
 let browsing;
 let following = false;
-let calling = false;
+let caller = null; // with `run --browser`
 
 /** Resolves to whether it was taken. `shown` names the view that the visitor had before them. */
 function touch(fields, shown = view.shown) {
@@ -44,36 +47,40 @@ function touch(fields, shown = view.shown) {
 
 const keyboard = new Keyboard(touch);
 
+/** A call is its caller's alone: any other page only watches. */
+function stateHere() {
+  if (!view.browser) return view.state;
+  if (view.state === "soundless") return "uncalled";
+  return view.sound && !caller?.isCalling() ? "busy" : view.state;
+}
+
 function render() {
-  const [label, symbol] = STATES[view.state];
-  const usable = !UNUSABLE.includes(view.state);
-  document.body.dataset.state = view.state;
+  const state = stateHere();
+  const [label, symbol] = STATES[state];
+  const usable = !UNUSABLE.includes(state);
+  document.body.dataset.state = state;
   draw($("state"), [label, symbol], () => [element("span.lamp", {}, icon(symbol)), label]);
   $("footer").inert = !usable;
   $("menu").inert = $("draft").inert = !usable || Boolean(view.guarded);
-  drawTalk(usable);
+  drawTalk(state, usable);
   drawMenu(usable && (!view.draft || view.draft.isOrder) ? view.menu : null, touch);
   drawDraft(view.draft, touch, keyboard);
   drawTools();
   keyboard.expect(view.asked);
-  draw($("ending"), Boolean(view.ending), (ending) => ending && element("div", {},
+  draw($("ending"), Boolean(usable && view.ending), (ending) => ending && element("div", {},
     "Are you still there? This will be cleared soon.",
     button(".primary", () => touch({ touch: "here" }), "I need more time")));
-  if (view.browser && !calling) {
-    calling = true;
-    import("./call.js").then(({ mountCall }) => mountCall($("call")));
-  }
+  if (view.browser) caller ??= mountCall(render);
+  caller?.follow(view);
 }
 
-function drawTalk(usable) {
+function drawTalk(state, usable) {
   const reply = view.reply ?? "";
   const fresh = !(view.heard || reply || view.replying || view.number);
-  const phrase = view.state === "asleep" && view.phrase;
-  const instead = phrase ? `Say “${phrase}”`
-    : view.state === "soundless" && view.browser && "Press Call to talk";
-  const advice = instead ? `${instead}, or use the screen.` : STATES[view.state][2];
+  const phrase = state === "asleep" && view.phrase;
+  const advice = phrase ? `Say “${phrase}”, or use the screen.` : STATES[state][2];
   const heading = view.draft ? `There is an unfinished ${view.draft.title}.` : view.greeting;
-  const welcome = fresh && [usable && heading, advice, STATES[view.state][1]];
+  const welcome = fresh && [usable && heading, advice, STATES[state][1]];
   draw($("welcome"), welcome, () => welcome && [
     element("span.lamp", {}, icon(welcome[2])),
     welcome[0] && element("h2", {}, welcome[0]),
@@ -173,7 +180,7 @@ async function connect() {
 // Whoever reads, scrolls or types is still there, though they say nothing.
 for (const kind of ["pointerdown", "keydown", "wheel"]) {
   addEventListener(kind, () => {
-    if (performance.now() - presentAt < PRESENCE_MS) return;
+    if (stateHere() === "busy" || performance.now() - presentAt < PRESENCE_MS) return;
     presentAt = performance.now();
     clearTimeout(browsing);
     browsing = setTimeout(() => {

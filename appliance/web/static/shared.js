@@ -59,10 +59,16 @@ export function weightyButton(onclick, ...children) {
   return made;
 }
 
+// Kept in the page, since some are first drawn when the server is down.
+const icons = new XMLHttpRequest();
+icons.open("GET", "/static/icons.svg");
+icons.onload = () => document.head.append(icons.responseXML.documentElement);
+icons.send();
+
 export function icon(name) {
   const make = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const [svg, use] = [make("svg"), make("use")];
-  use.setAttribute("href", `/static/icons.svg#${name}`);
+  use.setAttribute("href", `#${name}`);
   svg.setAttribute("aria-hidden", "true");
   svg.append(use);
   return svg;
