@@ -136,12 +136,12 @@ def test_an_order_by_touch_alone_reaches_the_staff(screen, staff):
 def test_the_staff_switch_stock_answer_questions_and_are_called(cafe, screen, staff):
     menu = (cafe.folder / "cafe-items.csv").read_bytes()
     tap(staff, "Stock")
-    for name in "Espresso", "Croissant", "Bagel":
+    for name in "Espresso", "Brownie", "Bagel":
         staff.get_by_role("switch", name=name).check()
     staff.get_by_role("searchbox").fill("bagel")
     assert staff.get_by_role("switch").is_checked()  # it is the only one
     staff.get_by_role("searchbox").fill("")
-    for name in "Croissant", "Bagel":
+    for name in "Brownie", "Bagel":
         staff.get_by_role("switch", name=name).uncheck()
     see(screen, "Sold out", "#items")
     tap(screen, "Tea", "Coffee")
