@@ -20,8 +20,6 @@ MOST_PAIRS = 20
 def warnings(settings: Settings) -> list[str]:
     """Raises ApplianceError for a faulty table or document."""
     found = [*_empty_files(settings), *_missing_parts(settings), *_missing_columns(settings)]
-    if settings.agent.answers_file:
-        read_answers(settings.agent.answers_file, found.append)
     if settings.menu:
         found += read_switched_menu(settings.menu).warnings
     for document in load_documents(settings.agent.documents):
@@ -34,7 +32,8 @@ def warnings(settings: Settings) -> list[str]:
         return [*found, "the answers were not compared, because minilm is not fetched yet"]
     # The documents have been read, and to index them would take minutes on a small board.
     agent = settings.agent.model_copy(update={"documents": ()})
-    topics = Library(settings.model_copy(update={"agent": agent})).knowledge().topics
+    library = Library(settings.model_copy(update={"agent": agent}), warn=found.append)
+    topics = library.knowledge().topics
     twins = topics.twins() if topics else []
     found += [
         f'"{first.ask[0]}" and "{second.ask[0]}" cannot be told apart: reword or merge them'

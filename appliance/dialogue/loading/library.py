@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 import weakref
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
@@ -41,7 +42,13 @@ _MOST_NEAR = 10
 class Library:
     """Builds the `Knowledge` from the operator's files, and again when one of them changes."""
 
-    def __init__(self, settings: Settings, embed: Embed | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        embed: Embed | None = None,
+        warn: Callable[[str], object] = log.warning,
+    ) -> None:
+        self._warn = warn
         self._settings, self._folder = settings, locate("minilm")
         encoder = open_encoder()
         self._embed = embed or encoder.embed
@@ -80,7 +87,7 @@ class Library:
         settings = self._settings
         menus = {form.name: read_menus(form) for form in settings.every_form}
         table = settings.agent.answers_file
-        filed = read_answers(table, lambda doubt: log.warning("%s", doubt)) if table else []
+        filed = read_answers(table, self._warn) if table else []
         topics: tuple[Topic, ...] = (*settings.forms, *settings.answers, *filed)
         same = earlier.topics and earlier.topics.all == topics
         index = earlier.topics if same else self._index(topics)
