@@ -131,7 +131,7 @@ class Visitor:
             return "nothing"
         if "spell" in question.text:
             return "spelling"
-        return question.slot or "read-back"
+        return "name" if question.kind == "whose" else question.slot or "read-back"
 
     def _check(self, wanted: dict[str, object]) -> None:
         conversation = self.sim.session.conversation
