@@ -59,7 +59,7 @@ _CUTS = {
 _TOOLS = {
     "open": "a draft is open",
     "frozen": "frozen: a yes commits nothing until it is read back again",
-    "undone": "taken back with the turn that began it",
+    "undone": "closed with no record",  # a look-up, or a draft that went with its turn
     "abandoned": "abandoned by the visitor",
     "unknown": "it is not known whether it was carried out",
     "refused": "the look-up refused the value",
