@@ -15,7 +15,7 @@ from appliance.engines.stt.moonshine.model import END, STATE_SAMPLES
 from appliance.engines.stt.moonshine.recognizer import Decoded, MoonshineRecognizer, halves_if_long
 from appliance.engines.stt.moonshine.search import ListSearch, ListTokens
 from appliance.language.en import wordlists
-from appliance.language.en.reactions import is_stock_reaction, reactions_like
+from appliance.language.en.reactions import is_stock_reaction, reactions_like, stock_reactions
 from appliance.settings.interruption import InterruptionSettings
 
 SHORT_SECONDS, SHORT_WORDS = 2.5, 3  # beyond either, the word lists are not searched
@@ -67,7 +67,7 @@ class MoonshineScorer:
             for phrase in phrases
         )
         self._last_audio, self._last = silence(0), Hypothesis("")
-        is_stock_reaction("")  # or the first overlap would wait while the phrases are built
+        stock_reactions()  # or the first overlap would wait while the phrases are built
 
     def score(
         self, audio: Samples, draft: str = "", expected: Phrases = (), may_react: bool = False

@@ -34,7 +34,7 @@ _LEAST_LIKENESS = 55
 
 
 @cache
-def _stock() -> tuple[list[str], list[str], list[str]]:
+def stock_reactions() -> tuple[list[str], list[str], list[str]]:
     """Each phrase as it is written, plain, and as it sounds."""
     cores = [frame.format(word) for frame, word in product(_FRAMES, _QUALITIES.split())]
     cores += [idiom.strip() for idiom in _IDIOMS.split(",")]
@@ -45,12 +45,12 @@ def _stock() -> tuple[list[str], list[str], list[str]]:
 
 
 def is_stock_reaction(text: str) -> bool:
-    return plain(text).strip() in _stock()[1]
+    return plain(text).strip() in stock_reactions()[1]
 
 
 def reactions_like(text: str, most: int) -> list[str]:
     """Those that a recogniser is likeliest to have misread as this text."""
-    written, plains, sounds = _stock()
+    written, plains, sounds = stock_reactions()
     heard = plain(text).strip()
     by_letter = process.cdist([heard], plains, scorer=fuzz.ratio)[0]
     likeness = (by_letter + process.cdist([sound_of(heard)], sounds, scorer=fuzz.ratio)[0]) / 2
