@@ -1,16 +1,17 @@
 """Trains the tagger that splits a turn into clauses and gives each its act, scope and stance.
 
-It needs `pip install torch`, which the appliance itself does not, and about 5 GB of memory.
+It needs `pip install torch`, which the appliance itself does not, Debian's `wordnet-base`, and
+about 12 GB of memory. It uses a GPU where there is one.
 
 Usage: python -m scripts.train.tagger CORPUS [--turns N] [--epochs N]
 """
 
 import argparse
 import io
+import multiprocessing
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,25 +20,24 @@ import onnx
 import torch
 from torch import nn
 
-from appliance.engines.encoder.minilm import MiniLm
+from appliance.engines.encoder.opening import open_encoder
 from appliance.language.en.parser import TAGGER_FILE, Tags, tokenise
 from appliance.language.parse import Act, Scope, Stance
-from appliance.models import ensure, locate
+from appliance.models import ensure
 from scripts.train.tagger.examples import Example, written_turns
 from scripts.train.tagger.turns import turns
 
 LAYERS, WIDTH, MARKS = 3, 384, 5
 EXCLAIMED = 3  # the mark that alone tells "help!" from "help", and so is never hidden
 OUTPUTS = (len(Act), len(Scope), len(Stance), 1)
-BATCH, MOST_WORDS = 96, 40
+BATCH, MOST_WORDS = 256, 40
 UNKNOWN = -1
-FIXED = 40  # copies of fixed.txt in the last epoch
-FAST_BFLOAT = torch.cpu._is_avx512_bf16_supported()  # nearly twice as fast there, slower elsewhere
-Encode = Callable[[tuple[str, ...]], torch.Tensor]
+FIXED = 40  # copies of fixed.txt, since one line among thousands would flip from run to run
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
 class Labelled(NamedTuple):
-    """A row for each word."""
+    """Turns of one length, which need no padding. Each has a row for each word."""
 
     words: torch.Tensor
     marks: torch.Tensor
@@ -68,7 +68,8 @@ class Network(nn.Module):
         return Tags(*(logits.log_softmax(-1) for logits in classes), starts[..., 0])
 
 
-def label(turn: list[Example], encode: Encode, chance: random.Random) -> Labelled | None:
+def label(turn: list[Example], chance: random.Random) -> tuple | None:
+    """The fields of `Labelled` for one turn, with its words not yet encoded."""
     text = " ".join(example.text for example in turn)
     if chance.random() < 0.12:
         text = text.replace("'", "")  # as people type
@@ -84,8 +85,7 @@ def label(turn: list[Example], encode: Encode, chance: random.Random) -> Labelle
         starts += [1, *[0 if single else UNKNOWN] * (count - 1)][:count]
     if not 0 < len(tokens.words) == len(acts) <= MOST_WORDS:
         return None
-    words = encode(tuple(misheard(tokens.words, turn, chance)))
-    return Labelled(words, *map(torch.tensor, (tokens.marks, acts, scopes, stances, starts)))
+    return misheard(tokens.words, turn, chance), tokens.marks, acts, scopes, stances, starts
 
 
 def misheard(words: list[str], turn: list[Example], chance: random.Random) -> list[str]:
@@ -97,18 +97,29 @@ def misheard(words: list[str], turn: list[Example], chance: random.Random) -> li
     return [*words[:at], wrong or "a", *words[at + 1 :]]
 
 
-def labelled(said: Iterable[list[Example]], encode: Encode) -> list[Labelled]:
-    chance = random.Random(0)
-    return [rows for turn in said if (rows := label(turn, encode, chance))]
+def encode(words: list[str]) -> np.ndarray:
+    return open_encoder().encode_words(words).astype(np.float16)
 
 
-def batches(data: list[Labelled], chance: random.Random) -> list[list[Labelled]]:
-    """Turns of one length need no padding."""
-    by_length = defaultdict(list)
-    for turn in chance.sample(data, len(data)):
-        by_length[len(turn.words)].append(turn)
-    cut = [g[at : at + BATCH] for g in by_length.values() for at in range(0, len(g), BATCH)]
-    return chance.sample(cut, len(cut))
+def labelled(said: Iterable[list[Example]]) -> list[Labelled]:
+    chance, by_length = random.Random(0), defaultdict(list)
+    for rows in filter(None, (label(turn, chance) for turn in said)):
+        by_length[len(rows[0])].append(rows)
+    groups = []
+    with multiprocessing.Pool() as pool:
+        for group in by_length.values():
+            words, *labels = zip(*group, strict=True)
+            fields = map(np.array, (pool.map(encode, words), *labels))
+            groups.append(Labelled(*(torch.from_numpy(field).to(DEVICE) for field in fields)))
+    return groups
+
+
+def batches(data: list[Labelled]) -> list[tuple[Labelled, torch.Tensor]]:
+    """Each is a group and some of its rows, in a new order every time."""
+    cut = [
+        (group, rows) for group in data for rows in torch.randperm(len(group.words)).split(BATCH)
+    ]
+    return [cut[at] for at in torch.randperm(len(cut)).tolist()]
 
 
 def as_transcribed(batch: Labelled) -> tuple[torch.Tensor, torch.Tensor]:
@@ -139,32 +150,24 @@ def loss_of(tags: Tags, batch: Labelled) -> torch.Tensor:
     return (classes + 0.5 * scopes + starts * (batch.starts != UNKNOWN)).mean(1).sum() / BATCH
 
 
-def train(network: Network, data: list[Labelled], epochs: int, rate: float) -> None:
-    chance = random.Random(0)
-    torch.manual_seed(0)
+def train(data: list[Labelled], epochs: int) -> Network:
+    network = Network()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    steps = epochs * len(batches(data, chance))
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
+    steps = epochs * len(batches(data))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.1)
     for epoch in range(epochs):
         losses = []
-        for rows in batches(data, chance):
-            batch = Labelled(*map(torch.stack, zip(*rows, strict=True)))
-            with torch.autocast("cpu", enabled=FAST_BFLOAT):
-                tags = network(*as_transcribed(batch))
-            loss = loss_of(tags, batch)
+        for group, rows in batches(data):
+            batch = Labelled(*(field[rows] for field in group))
+            loss = loss_of(network(*as_transcribed(batch)), batch)
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             schedule.step()
-            losses.append(loss.item())
-        print(f"epoch {epoch + 1}: loss {np.mean(losses):.3f}", flush=True)
-
-
-def fine_tune(network: Network, data: list[Labelled], encode: Encode) -> None:
-    """A short phrase is one line among thousands, and would flip from one run to the next."""
-    fixed = labelled(list(written_turns("fixed.txt")) * FIXED, encode)
-    train(network, fixed + data, 1, 1e-3)
+            losses.append(loss.detach())
+        print(f"epoch {epoch + 1}: loss {torch.stack(losses).mean():.3f}", flush=True)
+    return network
 
 
 def export(network: Network) -> onnx.ModelProto:
@@ -192,19 +195,21 @@ def export(network: Network) -> onnx.ModelProto:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--turns", type=int, default=66_000, help="how many to join from clauses")
-    parser.add_argument("--epochs", type=int, default=7)
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    parser.add_argument("--turns", type=int, default=160_000, help="how many to join from clauses")
+    parser.add_argument("--epochs", type=int, default=16)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", type=Path, default=TAGGER_FILE)
     options = parser.parse_args()
-    torch.manual_seed(0)
+    torch.manual_seed(options.seed)
     torch.set_flush_denormal(True)
     ensure(["minilm"])
-    encoder, network = MiniLm(locate("minilm")), Network()
-    encode = cache(lambda words: torch.from_numpy(encoder.encode_words(words)).half())
-    data = labelled(turns(options.corpus, options.turns, random.Random(0)), encode)
-    print(f"{len(data)} turns", flush=True)
-    train(network, data, options.epochs, 3e-3)
-    fine_tune(network, data, encode)
-    onnx.save(export(network), TAGGER_FILE)
+    said = turns(options.corpus, options.wordnet, options.turns, random.Random(options.seed))
+    data = labelled([*said, *list(written_turns("fixed.txt")) * FIXED])
+    print(f"{sum(len(group.words) for group in data)} turns", flush=True)
+    with torch.device(DEVICE):
+        network = train(data, options.epochs)
+    onnx.save(export(network.cpu()), options.out)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from appliance.language.parse import ASKING, SUBSTANCE, Act, Scope
+from scripts.train.tagger.background import background
 from scripts.train.tagger.examples import Corpus, Example, expand, written, written_turns
 
 # Pools, with how often each comes in that place.
@@ -33,14 +34,19 @@ BESIDE_A_YES = {
 }
 REPLY = {"offers": 8, "objects": 6, "idle": 2, "drops": 1, "keeps": 1}
 BEFORE_A_REPLY = {"filler": 6, "reaction": 2, "no": 1, "idle": 2}
-ALONE = 2  # times that each written line comes by itself
+ALONE = 4  # times that each written line comes by itself
 PLAIN_YESES = ("yes", "yes", "yes", "yeah", "yeah", "yep", "okay", "right", "sure", "correct")
 JOINTS = ("and", "and", "but", "so", "because", "also", "and also", "oh and")
 
 
-def turns(corpus: Path, joined: int, chance: random.Random) -> Iterator[list[Example]]:
+def turns(
+    corpus: Path, wordnet: Path, joined: int, chance: random.Random
+) -> Iterator[list[Example]]:
     pools = written()
     real = Corpus(corpus / "text", pools).pools
+    said = [example.text for pool in real.values() for turn in pool for example in turn]
+    for example in background(wordnet, said, chance):
+        yield [_marked(example, True, chance)]
     # A value by itself is one line of the files, and the commonest reply of all.
     pools["value"] = [e for e in pools[Act.WISH] if re.fullmatch(r"\{\w+\}", e.text)]
 
