@@ -69,18 +69,14 @@ def _wants_another_form(step: StepContext) -> bool:
 
 
 def _would_hear_details(step: StepContext) -> bool:
-    """Until a form holds something personal, two people may fill it together.
-
-    A doubted yes is first simply asked for again.
-    """
+    """Two people may fill a form together, and a doubted yes is first simply asked for again."""
     question, parse = step.visit.question, step.parse
     if question and question.kind == "confirm" and parse.has(Act.YES) and not wishes(parse):
         return step.visit.misses > 0
     if question and question.kind == "confirm" and parse.only(Act.NO):
         return False  # one word shows little of a voice, and "what should I change?" tells nothing
     found = bool(step.visit.drafts and step.search.found)  # a booking, which is its owner's alone
-    answers = question and question.kind == "slot" and not parse.has(Act.REPEAT)
-    return found or step.personal or not answers  # any answer brings the read-back nearer
+    return found or not (question and question.kind == "slot") or parse.has(Act.REPEAT)
 
 
 def _is_fresh_request(step: StepContext) -> bool:

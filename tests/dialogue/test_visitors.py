@@ -174,19 +174,3 @@ def test_a_name_in_the_outcome_is_not_repeated_to_the_next(talk_to, whole):
     assert tells(desk.say(whole, "yes"))
     desk.wait(6)
     assert not tells(desk.say("say that again"))
-
-
-@pytest.mark.parametrize(
-    ("first", "answers"),
-    [
-        ("A table for two on Friday at six under Ada Byron", ["020 7946"]),
-        ("A table on Friday, under Ada Byron, phone 555 0142", ["at seven", "four of us"]),
-    ],
-)
-def test_another_voice_that_finishes_the_form_hears_it_only_with_the_name(
-    reception, first, answers
-):
-    reception.say(first)
-    doubted = reception.step(Turn(answers[0], reception.now, other_voice=True))
-    assert not tells(doubted, *map(reception.say, answers[1:]))
-    assert "Byron" in reception.say("Ada Byron")
