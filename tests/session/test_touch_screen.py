@@ -248,7 +248,7 @@ def test_the_order_number_is_shown_until_the_next_order_begins(cafe):
     [
         "Hi I am deaf.",
         "im deaf",
-        "I am deaf and dyslexic,",
+        "I am deaf and blind,",
         "I'm pregnant,",
         "I use a wheelchair,",
         "I'm in a wheelchair,",

@@ -63,7 +63,7 @@ def respond(step: StepContext, turn: Turn) -> None:
     step.say(said)
     step.say("" if answer else fact_in_emergency(step))
     step.guarded = bool(answer and answer.guarded)
-    # One garbled sentence in a hundred reads as an emergency. It is answered, but does not last.
+    # A garbled sentence may read as an emergency. It is answered, but does not last.
     well_heard = turn.confidence >= _WELL_HEARD
     sure = any(clause.chances[Act.EMERGENCY] >= _SURE for clause in step.parse.clauses)
     again, cries = bool(step.visit.emergency), step.parse.of(Act.EMERGENCY)

@@ -1,7 +1,7 @@
 """Trains the tagger that splits a turn into clauses and gives each its act, scope and stance.
 
 It needs `pip install torch`, which the appliance itself does not, Debian's `wordnet-base`, and
-about 12 GB of memory. It uses a GPU where there is one.
+about 6 GB of memory.
 
 Usage: python -m scripts.train.tagger CORPUS [--turns N] [--epochs N]
 """
@@ -30,10 +30,9 @@ from scripts.train.tagger.turns import turns
 LAYERS, WIDTH, MARKS = 3, 384, 5
 EXCLAIMED = 3  # the mark that alone tells "help!" from "help", and so is never hidden
 OUTPUTS = (len(Act), len(Scope), len(Stance), 1)
-BATCH, MOST_WORDS = 256, 40
+BATCH, MOST_WORDS = 96, 40
 UNKNOWN = -1
-FIXED = 40  # copies of fixed.txt, since one line among thousands would flip from run to run
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+FIXED = 15  # copies of fixed.txt, since one line among thousands would flip from run to run
 
 
 class Labelled(NamedTuple):
@@ -110,7 +109,7 @@ def labelled(said: Iterable[list[Example]]) -> list[Labelled]:
         for group in by_length.values():
             words, *labels = zip(*group, strict=True)
             fields = map(np.array, (pool.map(encode, words), *labels))
-            groups.append(Labelled(*(torch.from_numpy(field).to(DEVICE) for field in fields)))
+            groups.append(Labelled(*map(torch.from_numpy, fields)))
     return groups
 
 
@@ -196,8 +195,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
-    parser.add_argument("--turns", type=int, default=160_000, help="how many to join from clauses")
-    parser.add_argument("--epochs", type=int, default=16)
+    parser.add_argument("--turns", type=int, default=66_000, help="how many to join from clauses")
+    parser.add_argument("--epochs", type=int, default=7)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=TAGGER_FILE)
     options = parser.parse_args()
@@ -207,9 +206,7 @@ def main() -> None:
     said = turns(options.corpus, options.wordnet, options.turns, random.Random(options.seed))
     data = labelled([*said, *list(written_turns("fixed.txt")) * FIXED])
     print(f"{sum(len(group.words) for group in data)} turns", flush=True)
-    with torch.device(DEVICE):
-        network = train(data, options.epochs)
-    onnx.save(export(network.cpu()), options.out)
+    onnx.save(export(train(data, options.epochs)), options.out)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ BESIDE_A_YES = {
 }
 REPLY = {"offers": 8, "objects": 6, "idle": 2, "drops": 1, "keeps": 1}
 BEFORE_A_REPLY = {"filler": 6, "reaction": 2, "no": 1, "idle": 2}
-ALONE = 4  # times that each written line comes by itself
+ALONE = 2  # times that each written line comes by itself
 PLAIN_YESES = ("yes", "yes", "yes", "yeah", "yeah", "yep", "okay", "right", "sure", "correct")
 JOINTS = ("and", "and", "but", "so", "because", "also", "and also", "oh and")
 

@@ -51,7 +51,7 @@ def test_nothing_is_promised_that_will_not_happen(talk_to, text):
             "Tell me a story about a fox",
             "Why is the sky blue?",
             "how are you",
-            "Where is the Louvre?",
+            "Where is the Eiffel Tower?",
         ),
         *("What is the currency of Japan?", "what's the population of Canada"),
         *("what's the weather like on Mars", "How long should I boil an egg?"),

@@ -91,7 +91,8 @@ def test_an_emergency_outranks_a_stop_word(reception):
 
 
 @pytest.mark.parametrize(
-    ("text", "lasts"), [("He allowed the militias.", False), ("I have chest pain", True)]
+    ("text", "lasts"),
+    [("I caught of capsules with gelatinine.", False), ("I have chest pain", True)],
 )
 def test_a_badly_heard_emergency_is_answered_and_lasts_only_if_it_is_plain(reception, text, lasts):
     assert reception.step(Turn(text, reception.now, confidence=0.4)) == SAID

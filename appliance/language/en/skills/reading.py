@@ -34,6 +34,7 @@ def lines_of(parse: Parse) -> Iterator[Sentence]:
     yield whole
     wished = wishes(parse, (*ASKING, *_STEERING))
     sure = [clause for clause in wished if clause.act in (Act.WISH, *ASKING, *_STEERING)]
+    sure = [clause for clause in sure if not Sentence(clause.text).fits("scene_setting")]
     tried = [parse.clauses, ()]
     for chosen in wished, sure:
         kept = tuple(c for c in parse.clauses if c in chosen or _bears_on_it(c))
