@@ -69,6 +69,8 @@ _KEEPING = (
     r"(?<!can't )(?<!cannot )(?<!not )(?<!n't )(?<!able to )(?<!longer )"
     r"\b(?:keep(?:ing)?|leave(?= (?:it|things|that|my)\b)|stick (?:with|to)|stay with)\b|"
     r"\bcan (?:make it|come)(?: after all| now|\W*$)|"
+    r"(?<!n't )(?<!not )\b(?:(?:want|like|going) to come|(?:am|are|i'm|we're|be) coming|"
+    r"(?:i'll|we'll|will) (?:come|be there))(?: after all| anyway)|"
     r"\bstill (?:coming|(?:want|need) (?:it|my|the))|"
     r"\bas (?:it|they|things) (?:is|are|stands?)\b|\bchanged my mind\b|"
     r"\b(?:don't|do not|not|no need)(?: want| need| bother| going)?(?: to)? "

@@ -111,8 +111,10 @@ def _act(clause: Clause, terms: Sequence[Term], wishing: bool, ordering: bool) -
         whole = any(term.exact and " " in term.said for term in terms if term.items)
         wished = whole and explained and not search(patterns.CRY, text)
     elif act is Act.RESTRICTION:
-        denies = roles.intersection(_DENYING) and not search(patterns.FOR_HEALTH, text)
-        wished = bool(denies) and (wishing or ordering)
+        denies = bool(roles.intersection(_DENYING)) and (wishing or ordering)
+        # "Two fish tacos" has the word "fish", but nothing beside the order.
+        only_orders = explained and counted and terms[0].role in _COUNTS
+        wished = (only_orders or denies) and not search(patterns.FOR_HEALTH, text)
     elif act in ASKING:
         relative = wishing and search(patterns.RELATIVE, text)
         wished = bool(relative or search(patterns.ASKS_FOR, text))
@@ -143,14 +145,17 @@ def _asks_for_variant(
     """ "Make one vegan" states no diet, if one of the `items` can be had that way."""
     edits = any(t.role in (Role.CHANGE, Role.BECOMES, Role.INSTEAD, Role.NUMBER) for t in terms)
     plain = all(term.role is not Role.UNKNOWN for term in terms)
-    if not (edits and plain) or search(rf"{patterns.FOR_HEALTH}|\b(?:is|are|am|us)\b", clause.text):
-        return False
-    return any(
-        menu.varied(item, term.said)
-        or (term.exact and any(menu.fits(o, item) for o in term.options))
+    variants = [
+        term.said
         for term in terms
         for item in items
-    )
+        if menu.varied(item, term.said)
+        or (term.exact and any(menu.fits(o, item) for o in term.options))
+    ]
+    # The "diet" of a diet coke is not one that is kept for health.
+    rest = " ".join(word for word in normalise(clause.text).split() if word not in variants)
+    states = search(rf"{patterns.FOR_HEALTH}|\b(?:is|are|am|us)\b", rest)
+    return bool(variants and edits and plain and not states)
 
 
 def _supposes(clause: Clause, before: Clause | None, following: Clause | None) -> bool:
