@@ -9,6 +9,7 @@ import numpy as np
 from appliance.engines import Floats
 from appliance.engines.overlap.classifiers import classifier
 from appliance.language.en import wordlists
+from appliance.language.en.reactions import stock_objections
 from appliance.language.en.wordlists import plain, spelled
 from appliance.language.parse import Act, Parse
 from appliance.settings.interruption import InterruptionSettings
@@ -134,7 +135,8 @@ def _overruled(
     text = f" {plain(hypothesis.text)} "
     struck_off = any(f" {phrase} " in text for phrase in _struck_off(settings.backchannels))
     garbled = len(text.split()) >= _SENTENCE_WORDS and hypothesis.confidence < _CLEARLY_READ
-    if struck_off or garbled or not settings.backchannels:
+    objects = stock_objections().holds(text)  # a lone "sorry?" is written as an apology
+    if struck_off or garbled or objects or not settings.backchannels:
         moves.append((Verdict.BACKCHANNEL, Verdict.WORDS))
     return moves
 

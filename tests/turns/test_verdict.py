@@ -52,7 +52,9 @@ def test_a_garbled_sentence_does_not_pass_for_a_reaction(verdict):
     assert verdict("You will see that piece", 1.1, confidence=0.2, reaction=0.5) is Verdict.WORDS
 
 
-@pytest.mark.parametrize("text", ["That's wrong.", "Which one?", "Not Tuesday.", "Nice, but when?"])
+@pytest.mark.parametrize(
+    "text", ["That's wrong.", "Which one?", "Not Tuesday.", "Nice, but when?", "Sorry."]
+)
 def test_a_short_objection_takes_the_floor(verdict, text):
     assert verdict(text, 0.7) is Verdict.WORDS
 

@@ -9,7 +9,7 @@ from appliance.engines.overlap.classifiers import nearness
 from appliance.engines.stt import Phrases, Recognizer, Transcription, ends_quietly, is_blank
 from appliance.engines.stt.vosk import VoskRecognizer, VoskStream
 from appliance.language.en import wordlists
-from appliance.language.en.reactions import is_stock_reaction
+from appliance.language.en.reactions import stock_reactions
 from appliance.settings.interruption import InterruptionSettings
 
 _NOT_YET = 0.45  # the chance of speech in a sound that goes on and has given no word so far
@@ -21,7 +21,7 @@ def text_hypothesis(
 ) -> Hypothesis:
     words = 0.5 + heard.confidence / 2 if heard.text else 0.0 if ended else _NOT_YET
     speech = max(words, stop, backchannel)
-    reaction = float(ended and is_stock_reaction(heard.text))
+    reaction = float(ended and stock_reactions().holds(heard.text))
     return Hypothesis(heard.text, speech, stop, backchannel, near, heard.confidence, reaction)
 
 

@@ -15,13 +15,14 @@ from appliance.engines.stt.moonshine.model import END, STATE_SAMPLES
 from appliance.engines.stt.moonshine.recognizer import Decoded, MoonshineRecognizer, halves_if_long
 from appliance.engines.stt.moonshine.search import ListSearch, ListTokens
 from appliance.language.en import wordlists
-from appliance.language.en.reactions import is_stock_reaction, reactions_like, stock_reactions
+from appliance.language.en.reactions import stock_objections, stock_reactions
 from appliance.settings.interruption import InterruptionSettings
 
 SHORT_SECONDS, SHORT_WORDS = 2.5, 3  # beyond either, the word lists are not searched
 LISTED_SURELY = 0.7  # then the listed phrase replaces the best guess ("stop" for "stuff")
 _CLEARLY_READ, _PLAUSIBLE = 0.9, -3.0  # a probability, and a log-probability
-_REACTION_WORDS, _REACTIONS_TRIED, _REACTION_NATS = 5, 4, 5.0
+_STOCK_WORDS, _REACTIONS_TRIED = 5, 4
+_REACTION_NATS, _OBJECTION_NATS = 5.0, 3.0
 
 
 class Listed(NamedTuple):
@@ -67,7 +68,7 @@ class MoonshineScorer:
             for phrase in phrases
         )
         self._last_audio, self._last = silence(0), Hypothesis("")
-        stock_reactions()  # or the first overlap would wait while the phrases are built
+        self._reactions, self._objections = stock_reactions(), stock_objections()
 
     def score(
         self, audio: Samples, draft: str = "", expected: Phrases = (), may_react: bool = False
@@ -101,23 +102,36 @@ class MoonshineScorer:
         speech_inputs = _speech_inputs(decoded, max(stop.score, backchannel.score), loud_seconds)
         list_inputs = _list_inputs(decoded, (stop, backchannel), loud_seconds, fall)
         unlisted = may_react and not (stop.holds or backchannel.holds)
-        reaction = (yield from self._reaction(decoded)) if unlisted else 0.0
-        heard = decoded.text, decoded.confidence
+        text, reaction = (yield from self._by_stock(decoded)) if unlisted else (decoded.text, 0.0)
+        heard = text, decoded.confidence
         return Findings(
             *heard, stop, backchannel, reaction, speech_inputs, list_inputs, decoded.closing
         )
 
-    def _reaction(self, decoded: Decoded) -> Steps[float]:
-        """Has the decoder score the stock reactions that sound most like its own text."""
-        if is_stock_reaction(decoded.text):
-            return 1.0
-        short = len(decoded.text.split()) <= _REACTION_WORDS
-        if not (short and (texts := reactions_like(decoded.text, _REACTIONS_TRIED))):
-            return 0.0
+    def _by_stock(self, decoded: Decoded) -> Steps[tuple[str, float]]:
+        """The text, and how well a reaction fits, once stock phrases that sound like it are tried.
+
+        An objection that fits best takes the text's place, as "that's wrong" does for "that's raw".
+        """
+        text = decoded.text
+        if self._reactions.holds(text):
+            return text, 1.0
+        if len(text.split()) > _STOCK_WORDS or self._objections.holds(text):
+            return text, 0.0
+        reactions = self._reactions.like(text, _REACTIONS_TRIED)
+        if not (tried := reactions + self._objections.like(text, 1)):
+            return text, 0.0
         yield
         tokens = self._recognizer.model.vocabulary.tokens
-        best = max(decoded.decoding.score([[*tokens(text), END] for text in texts]))
-        return math.exp(min(best - decoded.score, 0) / _REACTION_NATS)
+        scores = decoded.decoding.score([[*tokens(phrase), END] for phrase in tried])
+        behind = {
+            phrase: decoded.score - score for phrase, score in zip(tried, scores, strict=True)
+        }
+        best = min(behind, key=behind.__getitem__)
+        if best not in reactions and behind[best] < _OBJECTION_NATS:
+            return best, 0.0
+        least = min((behind[phrase] for phrase in reactions), default=math.inf)
+        return text, math.exp(-max(least, 0) / _REACTION_NATS)
 
     def _by_default_lists(self, found: Findings) -> bool:
         """Nothing has been struck off, and the phrase that fits best is a default one."""

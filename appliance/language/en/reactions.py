@@ -1,9 +1,10 @@
-"""The stock phrases with which a listener reacts, for a recogniser to try against a short sound.
+"""The stock phrases with which a listener reacts or objects, for a recogniser to try on a sound.
 
 Over a reply the first sounds of a phrase are masked, and "oh, nice" is read as "of mice". A
-reaction that is read rightly need not be here, since the parser knows it by its meaning.
+phrase that is read rightly need not be here, since the parser knows it by its meaning.
 """
 
+import re
 from functools import cache
 from itertools import product
 
@@ -30,28 +31,43 @@ I didn't know that, I never, who knew, fancy that, can't wait, works for me, tha
 that'll do, that helps, that explains it, no problem, no worries, that's fine by me,
 sounds like fun, sounds like a plan
 """
+_OBJECTIONS = """
+That's wrong. You're wrong. Wrong one. That's not right. That's not true. That's not it.
+That's incorrect. That's no good. Not really. Not quite. Not that one. I don't think so. Too fast.
+Slow down. Go back. Say again? Pardon? Sorry? What? What's that? Which one? What time? How much?
+How long? Where? When? Why? Are you sure? What do you mean? Excuse me.
+"""
 _LEAST_LIKENESS = 55
 
 
+class Stock:
+    """Phrases as a recogniser would write them."""
+
+    def __init__(self, written: list[str]) -> None:
+        self._written, self._plains = written, [plain(phrase).strip() for phrase in written]
+        self._sounds = [sound_of(phrase) for phrase in self._plains]
+
+    def holds(self, text: str) -> bool:
+        return plain(text).strip() in self._plains
+
+    def like(self, text: str, most: int) -> list[str]:
+        """Those that a recogniser is likeliest to have misread as this text."""
+        heard = plain(text).strip()
+        by_letter = process.cdist([heard], self._plains, scorer=fuzz.ratio)[0]
+        by_sound = process.cdist([sound_of(heard)], self._sounds, scorer=fuzz.ratio)[0]
+        likeness = (by_letter + by_sound) / 2
+        best = (-likeness).argsort()[:most]
+        return [self._written[at] for at in best if likeness[at] >= _LEAST_LIKENESS]
+
+
 @cache
-def stock_reactions() -> tuple[list[str], list[str], list[str]]:
-    """Each phrase as it is written, plain, and as it sounds."""
+def stock_reactions() -> Stock:
     cores = [frame.format(word) for frame, word in product(_FRAMES, _QUALITIES.split())]
     cores += [idiom.strip() for idiom in _IDIOMS.split(",")]
-    phrases = [opener.format(core) for opener, core in product(_OPENERS, cores)]
-    plains = [plain(phrase) for phrase in phrases]
-    written = [f"{phrase[0].upper()}{phrase[1:]}." for phrase in phrases]
-    return written, plains, [sound_of(phrase) for phrase in plains]
+    phrases = (opener.format(core) for opener, core in product(_OPENERS, cores))
+    return Stock([f"{phrase[0].upper()}{phrase[1:]}." for phrase in phrases])
 
 
-def is_stock_reaction(text: str) -> bool:
-    return plain(text).strip() in stock_reactions()[1]
-
-
-def reactions_like(text: str, most: int) -> list[str]:
-    """Those that a recogniser is likeliest to have misread as this text."""
-    written, plains, sounds = stock_reactions()
-    heard = plain(text).strip()
-    by_letter = process.cdist([heard], plains, scorer=fuzz.ratio)[0]
-    likeness = (by_letter + process.cdist([sound_of(heard)], sounds, scorer=fuzz.ratio)[0]) / 2
-    return [written[at] for at in (-likeness).argsort()[:most] if likeness[at] >= _LEAST_LIKENESS]
+@cache
+def stock_objections() -> Stock:
+    return Stock(re.findall(r"\w[^.?]*[.?]", _OBJECTIONS))

@@ -10,7 +10,7 @@ from appliance.audio.echo.room_meter import RoomResponse
 from appliance.engines.overlap import Hypothesis
 from appliance.engines.overlap.from_text import text_hypothesis
 from appliance.engines.stt import Transcription
-from appliance.language.en.reactions import is_stock_reaction
+from appliance.language.en.reactions import stock_reactions
 from appliance.language.en.wordlists import plain
 from appliance.turns.evidence import SoundEvidence
 from appliance.turns.levels import REMEMBERED, Closeness, UserLevels
@@ -90,7 +90,7 @@ def _reworded(example: Example, rng: Random) -> Example:
     scores = {"stop": stop, "backchannel": backchannel, "confidence": rng.uniform(0.6, 1)}
     text = str(rng.choice(lines(kind)))
     # Most reactions that people think of are not among the stock ones.
-    stock = is_stock_reaction(text) and rng.random() < 0.4
+    stock = stock_reactions().holds(text) and rng.random() < 0.4
     scores["reaction"] = 1.0 if stock else 0.2 * rng.random() ** 3
     hypothesis = replace(evidence.hypothesis, text=text, **scores)
     return Example(look, replace(evidence, hypothesis=hypothesis), _VERDICTS[kind])
