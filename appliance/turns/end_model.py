@@ -7,7 +7,9 @@ from appliance.engines import Floats
 from appliance.engines.encoder import SentenceEncoder
 from appliance.engines.overlap.classifiers import Networks, stored_networks
 from appliance.language.en.parser import tokenise
+from appliance.language.en.patterns import LACKS_ITS_OBJECT
 from appliance.language.en.phrases import STALLING
+from appliance.language.en.text import search
 from appliance.language.parse import Parse
 from appliance.turns.end_features import heard_features, parse_features, softmax, word_features
 
@@ -59,6 +61,8 @@ class EndModel:
         else:
             logits = self._networks("heard")(heard_features(inputs, sound))
         end, breath, pause, hesitation = softmax(logits).tolist()
+        if search(LACKS_ITS_OBJECT, parse.text):
+            return Outlook(0.0, 0.0, 0.0, 1.0, whole=False, grammatical=0.0)
         whole = bool(places[0] >= _IMPOSSIBLE)
         grammatical = float(places[:2].sum()) if whole else self._grammatical(words, asked)
         return Outlook(end, breath, pause, hesitation, whole, grammatical)

@@ -162,3 +162,8 @@ RIGHT_NOW = (
 )
 SHORTLY = r"\bin (?:about |around )?(?:\d+ min|(?:half )?an hour)"
 MADE_BEFORE = r"\b(?:existing|other|old|already|instead)\b"
+# "No, I want" cannot end a turn, though "that's what I want" often does.
+LACKS_ITS_OBJECT = (
+    r"^\W*(?:(?:yes|yeah|no|oh|well|actually|but|and)\W+)*"
+    r"(?:i|we)(?:'d| would)? (?:want|need|like)\W*$"
+)
