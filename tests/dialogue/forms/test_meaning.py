@@ -95,6 +95,8 @@ def test_a_question_changes_no_order(cafe, question):
         "do you have cappuccino",
         "I ordered a latte ten minutes ago",
         "my sister loves your mocha",
+        "That mocha, is it very sweet?",
+        "so a cappuccino is that mostly foam",
     ],
 )
 def test_a_mention_opens_no_order(cafe, text):

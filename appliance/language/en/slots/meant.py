@@ -26,13 +26,25 @@ _ON_ADVICE = r"\b(?:said|told (?:me|us)) (?:that )?(?:i|we) (?:could|can|should)
 _PAST = r"\b(?:had|last|ago|previous\w*|used to|booked|reserved|ordered)\b"
 _AND_NO_SUBJECT = r"^and (?!(?:i|we|you|s?he|it|they|my|y?our|his|her|the|that|there|\w+one)\b)"
 _FOR_MORE_TIME = r"^(?:i|we) need (?:a|one|another) (?:more )?(?:minute|moment|sec(?:ond)?)\W*$"
+_POINTED_AT = r"^(?:(?:so|and) )?(?:that|this|these|those|your|(?<=so )an?)(?: [\w-]+){1,3}\W*$"
+_ASKS_ABOUT_IT = (
+    r"^(?:(?:is|are|does|do|has) (?:it|that|they)\b|it(?:'s| is) (?=.*\?))"
+    r"(?!.*\b(?:ok|okay|possible|all ?right|fine)\b)"
+)
 _MAYBE_WISH = 0.2  # a value is read back before it binds, so this much is enough to take it
 _UNLIKELY_WISH, _WOULD_IT_DO = 0.02, r"^(?:will|would) .* (?:work|suit|do)\W*$"
 
 
 def wishes(parse: Parse, also: Collection[Act] = ()) -> list[Clause]:
     carried_on = [clause for before, clause in pairwise(parse.clauses) if _goes_on(before, clause)]
-    return [c for c in parse.clauses if c.act in also or _is_wish(c) or c in carried_on]
+    topics = [clause for clause, after in pairwise(parse.clauses) if _is_topic(clause, after)]
+    wished = [c for c in parse.clauses if (_is_wish(c) or c in carried_on) and c not in topics]
+    return [c for c in parse.clauses if c in wished or c.act in also]
+
+
+def _is_topic(clause: Clause, after: Clause) -> bool:
+    """In "that soup, is it spicy?", the soup is only what the question is about."""
+    return bool(search(_POINTED_AT, clause.text) and search(_ASKS_ABOUT_IT, after.text))
 
 
 def _goes_on(before: Clause, clause: Clause) -> bool:
