@@ -31,7 +31,7 @@ from appliance.dialogue.skills.small_talk import small_talk
 from appliance.dialogue.state import PendingAction, Question
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
-from appliance.language.en.assent import assent, is_leaving, is_only_assent, remark
+from appliance.language.en.assent import assent, is_leaving, is_only_assent, is_pleasantry, remark
 from appliance.language.en.orders.clauses import with_menu
 from appliance.language.en.phrases import ADDING
 from appliance.language.en.slots.meant import as_reply, meant
@@ -172,7 +172,9 @@ def _route(step: StepContext, turn: Turn) -> None:
             step.visit = replace(step.visit, waiting=None)
     note_restrictions(step, parse)
     finished = parse.does(Act.FINISHED) and not step.visit.drafts
-    if finished or is_leaving(parse):
+    # In "brilliant, thanks, bye" there is nothing left to agree to.
+    is_open = step.visit.drafts or step.visit.question or step.visit.errand
+    if finished or (parse.does(Act.GOODBYE) and not is_open) or is_leaving(parse):
         _say_goodbye(step, operators_own)
     elif follow_ups.take_answer(step):
         return None
@@ -275,6 +277,9 @@ def _fall_back(step: StepContext) -> None:
         step.say(step.wording.nobody)
     elif chats:
         return chat.chat(step, SECRET if step.secret_spoken else parse.text)
+    elif speaks_for_itself and agent.fallback and is_pleasantry(parse):
+        step.route("small talk")
+        step.say(step.wording.pleasantry)
     else:
         step.route("fallback")
         answering.note_nearest(step, parse.text)

@@ -16,16 +16,18 @@ from appliance.language.en import patterns
 from appliance.language.en.assent import assent, is_only_assent, leans_yes
 from appliance.language.en.errands import (
     asks_about_it,
+    changes_the_party,
     is_for_another,
     names_a_booking,
-    party_change,
     proposes_a_time,
+    without_newcomers,
 )
 from appliance.language.en.phrases import WITHDRAWING
 from appliance.language.en.requesting import heeded
 from appliance.language.en.slots.understanding import understand
 from appliance.language.en.text import Values, content_words, normalise, search, words
 from appliance.language.en.values import picks
+from appliance.language.en.values.name_words import is_only_words
 from appliance.language.parse import ASKING, SUBSTANCE, Act
 from appliance.settings.agent import Answer
 from appliance.settings.forms import Form
@@ -50,18 +52,39 @@ def _is_undecided(step: StepContext) -> bool:
     """Asked whether to move or to cancel, they give their name or number. It is kept for then."""
     offered, question, parse = answering.offered_topics(step), step.visit.question, step.parse
     errands = [topic for topic in offered if isinstance(topic, Form) and topic.is_errand]
-    if not (question and len(errands) == 2 and parse.only(Act.WISH, Act.REPORT, Act.ASIDE)):
+    if not (question and len(errands) == 2):
         return False
+    if not parse.only(Act.WISH, Act.REPORT, Act.ASIDE):
+        return _asks_first(step, question)
     if step.visit.misses >= len(errands[0].find_by) or forms_asked_for(step, parse):
         return False
     finder = next((form for form in errands if not form.schedules), errands[0])
-    gives = understand(parse.text, step.fresh_context(finder)).has_values
+    context = step.fresh_context(finder)
+    slot = next((name for name in finder.find_by if finder.slot(name).type == "name"), "")
+    given = understand(parse.text, replace(context, asked=slot)).given if slot else ()
+    names = [str(g.options[0]) for g in given if g.slot.name == slot and g.options]
+    # A lone surname would not be known for one when these words are read again.
+    said = [parse.text, *(f"My name is {name}" for name in names if not is_only_words(name))]
+    gives = len(said) > 1 or understand(parse.text, context).has_values
     found = [] if gives else answering.find(step, parse)[0]
     if any(topic in errands or isinstance(topic, Answer) for topic in found):
         return False
     step.visit = replace(step.visit, misses=step.visit.misses + 1)
     step.route("which")
-    step.ask(replace(question, about=f"{question.about}. {parse.text}"))
+    step.ask(replace(question, about=". ".join((question.about, *said))))
+    return True
+
+
+def _asks_first(step: StepContext, question: Question) -> bool:
+    """ "Will that cost me anything?" is answered, and the choice stays open with what they gave."""
+    if not step.parse.has(*ASKING) or forms_asked_for(step, step.parse):
+        return False
+    found = answering.find(step, step.parse)[0]
+    if len(found) != 1 or not isinstance(found[0], Answer) or found[0].action:
+        return False
+    step.clear_question()
+    answering.give(step, found[0])
+    step.ask(question)
     return True
 
 
@@ -121,7 +144,7 @@ def _second_thoughts(step: StepContext) -> list[Form]:
     text = turn.parse.text
     if step.visit.drafts or not step.visit.known or is_for_another(text):
         return []
-    if search(patterns.ONE_MORE, normalise(text)):
+    if search(patterns.ONE_MORE, without_newcomers(normalise(text))):
         return []
     errands = [form for form in step.settings.forms if set(form.find_by) == set(step.visit.known)]
     errands = [form for form in errands if form.does in turn.allows]
@@ -141,7 +164,7 @@ def _second_thoughts(step: StepContext) -> list[Form]:
         changes = understood.correcting and any(g.slot in bearing for g in understood.given)
         if move.party and not step.parse.has(*ASKING) and search(patterns.WE_ARE_NOW, text):
             changes = changes or any(g.slot == move.party for g in understood.given)
-        changes = changes or bool(move.party and party_change(normalise(text))[0])
+        changes = changes or bool(move.party and changes_the_party(normalise(text)))
         if changes or (window and window.shift) or proposes_a_time(normalise(text)):
             return [move]
     return []

@@ -194,6 +194,7 @@ def choose(step: StepContext, booking: Booking) -> None:
     step.search = replace(step.search, chosen=booking, facts=facts)
     values = {**booking.values, **said, **facts}
     if form.does == "move" and form.day and form.time:
+        _count_from(step, booking)
         changed = any(booking.values.get(name) != said[name] for name in said if name not in facts)
         changed = changed or bool(step.search.joining)
         if form.party and not (changed or step.search.window):  # it may be the party or the time
@@ -205,6 +206,14 @@ def choose(step: StepContext, booking: Booking) -> None:
     put(step, values)
     if step.search.joining:
         resize(step, step.search.joining)
+
+
+def _count_from(step: StepContext, booking: Booking) -> None:
+    """ "The Sunday instead" was said before the booking's own day was known."""
+    window, said = step.search.window, step.search.new_day
+    anew = read_window(step, said, booking.stay.starts.date())[1].window
+    if window and anew and anew.days:
+        step.search = replace(step.search, window=replace(window, days=anew.days), new_day="")
 
 
 def resize(step: StepContext, joining: int) -> None:

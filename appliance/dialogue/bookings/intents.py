@@ -2,7 +2,7 @@
 
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
-from appliance.language.en.errands import errands_in, names_any
+from appliance.language.en.errands import errands_in, names_any, says_when_they_leave
 from appliance.language.en.requesting import heeded
 from appliance.language.en.text import normalise, search, words
 from appliance.language.parse import Parse
@@ -58,4 +58,6 @@ def forms_asked_for(step: StepContext, parse: Parse, by_examples: bool = False) 
 def may_open(parse: Parse, form: Form) -> bool:
     """By its wordings alone, to which mere talk of a change is as near as a request."""
     turn = heeded(parse)
+    if form.does == "book" and says_when_they_leave(normalise(parse.text)):
+        return False
     return form.does in turn.allows and not turn.talk

@@ -22,6 +22,7 @@ class BookingSearch:
     facts: Values | None = None  # that were last looked for
     found: tuple[Booking, ...] = ()
     hint: str = ""  # words that may tell which of them is meant
+    new_day: str = ""  # words for the day to move it to, which may depend on the day that it has
     joining: int = 0  # how many more people than the booking has, once it is found
     chosen: Booking | None = None
 

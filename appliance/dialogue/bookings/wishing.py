@@ -17,11 +17,13 @@ from appliance.language.en.errands import (
     is_for_another,
     moves_in_time,
     new_choice,
+    new_size,
     old_and_new,
     party_change,
+    without_newcomers,
 )
 from appliance.language.en.requesting import heeded
-from appliance.language.en.slots.understanding import Understanding, understand
+from appliance.language.en.slots.understanding import Given, Understanding, understand
 from appliance.language.en.text import Values, content_words, normalise, search, words
 from appliance.language.en.values import picks
 from appliance.language.en.values.name_words import is_only_words
@@ -32,7 +34,7 @@ from appliance.language.en.values.windows import (
     asks_what_is_free,
 )
 from appliance.language.parse import ASKING, Act, Parse
-from appliance.settings.forms import Form
+from appliance.settings.forms import Form, Slot
 
 
 def opens(step: StepContext, parse: Parse, facts: Values) -> Understanding:
@@ -44,8 +46,8 @@ def opens(step: StepContext, parse: Parse, facts: Values) -> Understanding:
         understood = _take_when(step, said) if form.schedules else _take(step, said)
         put(step, {**bare_name(step, form, said), **step.draft.values})
         return understood
-    if form.schedules and form.party and (change := party_change(normalise(said)))[0]:
-        step.search, said = replace(step.search, joining=change[0]), change[1]
+    if form.schedules and form.party:
+        said = _take_party(step, form.party, said)
     old, new = old_and_new(normalise(said)) if form.schedules else (said, "")
     maker = step.knowledge.forms[form.diary]
     told = understand(said, step.fresh_context(maker))
@@ -55,18 +57,32 @@ def opens(step: StepContext, parse: Parse, facts: Values) -> Understanding:
     given = tuple(one for one in given if not one.impossible)  # it may be their own name
     take(step, replace(told, given=given, unplaced=(), several=None))
     put(step, {**bare_name(step, form, said), **step.draft.values})
-    known = {} if step.draft.values or is_for_another(said) else step.visit.known
+    identified = step.draft.values.keys() & form.find_by
+    known = {} if identified or is_for_another(said) else step.visit.known
     put(step, {**known, **facts, **step.draft.values})
     step.search = replace(step.search, hint=old)
     if form.schedules:
         if moves_in_time(said):
             new = re.sub(patterns.TO_AN_HOUR, "at", new)
         others = tuple(g for g in told.given if g.slot in (form.party, form.resource))
+        others = tuple(g for g in others if g.slot.name not in step.draft.values)
         becomes = understand(new_choice(normalise(said)), step.fresh_context(maker)).given
         others += tuple(g for g in becomes if g.slot.type == "choice" and g.slot != form.resource)
         take(step, replace(told, given=others, unplaced=(), several=None))
         _take_when(step, new)
     return replace(told, leftovers=())
+
+
+def _take_party(step: StepContext, party: Slot, said: str) -> str:
+    """Returns the other words. Those who are joining are not the party, nor is it their booking."""
+    text = normalise(said)
+    joining, rest = party_change(text)
+    size, rest = new_size(rest)
+    step.search = replace(step.search, joining=joining)
+    if size:
+        take(step, Understanding((Given(party, (size,)),), (), (), (), correcting=False))
+    rest = without_newcomers(rest)
+    return said if rest == text else rest
 
 
 def is_plain(step: StepContext, said: str) -> bool:
@@ -232,6 +248,9 @@ def _read(step: StepContext, said: str) -> tuple[str, WindowReader]:
 
 def _take_when(step: StepContext, said: str) -> Understanding:
     text, reader = _read(step, said)
+    if step.form.is_errand and not step.search.chosen and reader.window and reader.window.days:
+        by_weekday = not (search(patterns.A_DAY_OF_THE_MONTH, text) or step.search.window)
+        step.search = replace(step.search, new_day=text if by_weekday else "")
     if reader.window is not None:
         _want(
             step,

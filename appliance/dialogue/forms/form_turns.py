@@ -30,10 +30,11 @@ from appliance.dialogue.step_context import StepContext
 from appliance.language.en import patterns
 from appliance.language.en.assent import assent, is_only_assent, leans_yes
 from appliance.language.en.phrases import ALLERGIES, ALTERING, EXCEPTING, FOLLOWING_UP, NEGATING
-from appliance.language.en.slots.leftovers import about_oneself, foreign_words
+from appliance.language.en.slots.leftovers import foreign_words
 from appliance.language.en.slots.limits import in_range
 from appliance.language.en.slots.meant import meant, wishes
 from appliance.language.en.slots.mentions import names_of
+from appliance.language.en.slots.unasked import unasked
 from appliance.language.en.slots.understanding import Understanding, understand
 from appliance.language.en.text import Values, normalise, search
 from appliance.language.en.values import picks
@@ -184,7 +185,9 @@ def _is_aside(step: StepContext, understood: Understanding) -> bool:
     foreign = foreign_words(understood.rest, step.form)
     if understood.has_values:
         mends = understood.correcting or _gives(understood, slot)
-        return bool(understood.leftovers) and len(foreign) > 1 and not mends
+        # Whoever gives their own number is not asking for this place's.
+        dictates = not parse.has(*ASKING) and any(g.slot.type == "digits" for g in understood.given)
+        return bool(understood.leftovers) and len(foreign) > 1 and not (mends or dictates)
     worded = not all(word.isdigit() for word in understood.rest)
     return bool(wishes(parse) and worded) and not (
         understood.named and (understood.correcting or not foreign)
@@ -261,9 +264,9 @@ def _names_leftovers(step: StepContext) -> bool:
 
 def keep_leftovers(step: StepContext, understood: Understanding, said: str = "") -> None:
     """`said` is the turn that was understood, if it is an earlier one."""
-    own = about_oneself(understood.leftovers, normalise(said or step.parse.text))
+    idle = unasked(understood, normalise(said or step.parse.text), step.form)
     told = " ".join(step.visit.restrictions).lower()
-    left = [p for p in understood.leftovers if p.lower() not in told and p not in own]
+    left = [p for p in understood.leftovers if p.lower() not in told and p not in idle]
     if left and secret_slots(step.settings):
         left = [step.wording.some_of_that]  # words that were not understood may be a secret
     if left and _names_leftovers(step):

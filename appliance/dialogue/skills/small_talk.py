@@ -5,6 +5,7 @@ from appliance.dialogue.step_context import StepContext
 from appliance.language.en.assent import is_only_assent, leans_yes
 from appliance.language.en.skills.telling import SKILL_NAMES
 from appliance.language.en.spoken import listed
+from appliance.language.en.text import search
 from appliance.language.parse import Act
 from appliance.settings import Settings
 from appliance.settings.skills import SKILLS
@@ -38,6 +39,8 @@ def small_talk(step: StepContext) -> bool:
         return True
     elif step.settings.chats or agent.unmatched:
         return False
+    elif _agrees_to_nothing(step):
+        step.say(wording.nothing_open)
     elif is_only_assent(parse) or parse.only(Act.WAIT, Act.CANCEL, beside=(Act.YES, Act.NO)):
         step.say(wording.okay)
     else:
@@ -46,6 +49,17 @@ def small_talk(step: StepContext) -> bool:
         step.clear_question()
     resume(step)
     return True
+
+
+def _agrees_to_nothing(step: StepContext) -> bool:
+    """After a restart, "okay" in reply would sound as if what was read back had been accepted."""
+    parse, visit = step.parse, step.visit
+    own = step.wording.model_fields_set
+    if visit.committed_form or ("okay" in own and "nothing_open" not in own):
+        return False
+    # "Okay" and "great" may only acknowledge what was just said.
+    agrees = not visit.last_said or search(r"\b(?:yes|yeah|yep|correct)\b", parse.text)
+    return parse.only(Act.YES) and bool(agrees)
 
 
 def abilities(settings: Settings, examples: tuple[str, ...]) -> str:

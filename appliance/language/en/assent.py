@@ -10,6 +10,7 @@ Assent = Literal["yes", "no", "doubtful"]
 
 LIKELY, SURE, VERY_SURE = 0.4, 0.6, 0.95
 _ANSWERS = (Act.YES, Act.NO, Act.UNSURE, Act.DISPUTE)
+_A_TAG = r"^(?:\w+n'?t (?:it|they|you|there)|innit|eh)\W*$"
 
 
 def assent(parse: Parse, cancelling: bool = False) -> Assent | None:
@@ -65,6 +66,13 @@ def is_leaving(parse: Parse) -> bool:
     """ "Okay, bye" only leaves, where "yes, bye" agrees first."""
     agrees = any(not phrases.ACKNOWLEDGING.make_up(clause.text) for clause in parse.of(Act.YES))
     return parse.does(Act.GOODBYE) and not agrees
+
+
+def is_pleasantry(parse: Parse) -> bool:
+    """ "Freezing out there, isn't it?" asks nothing, and tells of no need of the visitor's own."""
+    said = parse.keeping([c for c in parse.clauses if not search(_A_TAG, c.text)])
+    own = search(r"\b(?:i|we|me|us|my|our)\b", parse.text)
+    return said.only(Act.ASIDE, beside=(Act.YES, Act.GREETING)) and not own
 
 
 def remark(parse: Parse) -> Literal["", "assent", "stop"]:

@@ -188,10 +188,30 @@ _OF_THEIR_OWN = (
 _NOT_WANTED = r"\b(?:don't|do not) (?:want|need) to\b"
 _HAVING_NONE = r"\b(?:(?:haven't|not|didn't) (?:\w+ ){0,2}?|no )(?:book|reserv|appointment)"
 _GUESTS = r"(?:people|persons?|guests?|friends?|adults?|child|children|kids?|seats?|of us)"
+_JOIN = (
+    r"(?:is|are|will be|wants? to|would like to) (?:now |also )?"
+    r"(?:join(?:ing)?(?: us)?|com(?:e|ing) (?:too|along|as well|with us))\b"
+)
+_NEWCOMERS = rf"(?:(?:{RELATION}|\b(?:my|our|his|her|their|some) \w+),? (?:and )?)+{_JOIN}"
+_A_HEADCOUNT = (
+    r"\b(?:(?:we|there|it|that)(?:'ll be| will be|'re| are|'s| is| makes(?: it| us)?)|making it)"
+    r"(?: now| only| actually| going to be| up to| down to)* (?P<size>\d\d?)"
+    rf"(?: {_GUESTS})?(?: now| in (?:all|total))?(?: (?:instead of|rather than|not) \d\d?)?"
+    r"(?=\W*$|[,.;] | on | for | to(?:night|morrow))"
+)
+# "We'll be six" may begin a booking, and "it's six now" may tell the time.
+_OF_A_CHANGE = r"\b(?:now|up to|down to|instead of|rather than|not \d)"
+_OF_PEOPLE = rf"\b(?:we|{_GUESTS})\b"
+_ONLY_WHEN_THEY_LEAVE = (
+    r"^\W*(?:\w+,? )?(?:i|we)(?:'ll|'d|'ve| will| do)? (?:(?:have|need|got|want) to|must) "
+    r"(?:leave|go|get away|be (?:out|gone|away|off|done|finished))(?: of here)? "
+    r"(?:by|at|before|around) [\w: ]{1,20}(?:, \w+)?\W*$"
+)
 _MORE_OR_FEWER = (
     rf"\b(?:add (?P<added>\d+|an?)(?: more| extra)?(?= {_GUESTS}| to\b|\W*$)|"
     rf"(?P<count>\d+|an) (?:{_GUESTS} )?(?:more|extra|(?P<fewer>fewer|less))"
     rf"(?= {_GUESTS}| (?:to|are|is|coming|joining|please|than)\b|\W*$)|"
+    rf"(?P<joins>\d+) (?:(?:of )?(?:my|our) )?(?:{_GUESTS} )?{_JOIN}|"
     rf"(?P<gone>\d+) (?:{_GUESTS}|of our \w+) (?:can't \w+(?: it)?|(?:\w+ )?dropped out))"
     rf"(?: {_GUESTS})?"
 )
@@ -217,7 +237,7 @@ def errands_in(
     is what the nearest examples want. It is None inside a form, where "I have a meeting at nine"
     announces no arrival.
     """
-    if search(_NOT_A_REQUEST, text):
+    if search(_NOT_A_REQUEST, text) or says_when_they_leave(text):
         return []
     one, who = _any_of((*_NOUNS, *things)), _any_of(("dr", "someone", "somebody", *people))
 
@@ -229,6 +249,8 @@ def errands_in(
     if search(rf"{_SCRAP} {_THE_ERRAND}", text) and not search(rf"new {one}", text):
         return []
     resizes = (party_change(text)[0] and search(one, text)) or search(_THE_REST_COME, text)
+    if alike is not None and not fits(_SEATING):
+        resizes = resizes or new_size(text)[0] or (search(_NEWCOMERS, text) and fits((_MINE,)))
     if resizes and not fits(_BOOKING):
         found.insert(0, ("move",))
     found += [("book",)] if fits(_BOOKING) or (fits(_SEATING) and not fits(_HAVING_ONE)) else []
@@ -265,7 +287,7 @@ def names_a_booking(text: str, things: Iterable[str]) -> bool:
 def changes_plans(text: str) -> bool:
     """News that a booking no longer fits, which asks for a change without saying so."""
     news = "|".join((*_NOT_COMING, _UNFITTING)).replace("{one}", r"\w+")
-    return bool(search(news, text) or party_change(text)[0])
+    return bool(search(news, text)) or changes_the_party(text)
 
 
 def has_none(text: str) -> bool:
@@ -326,10 +348,36 @@ def party_change(text: str) -> tuple[int, str]:
     match = search(_MORE_OR_FEWER, text)
     if not match or search(r"\b(?:(?:me|myself|i) and|plus) $", text[: match.start()]):
         return 0, text
-    said = match["added"] or match["count"] or match["gone"]
+    if new_size(text)[0]:  # "two more, so we'll be six" is not eight
+        return 0, text
+    said = match["added"] or match["count"] or match["joins"] or match["gone"]
     count = int(said) if said.isdigit() else 1
     rest = text[: match.start()] + text[match.end() :]
     return -count if match["fewer"] or match["gone"] else count, rest
+
+
+def new_size(text: str) -> tuple[int, str]:
+    """What a party has become, as in "we'll be six now", and the text without those words."""
+    match = search(_A_HEADCOUNT, text)
+    if not match:
+        return 0, text
+    explained = search(f"{_NEWCOMERS}|{_MORE_OR_FEWER}", text[: match.start()])
+    if not (explained or (search(_OF_A_CHANGE, match[0]) and search(_OF_PEOPLE, match[0]))):
+        return 0, text
+    return int(match["size"]), text[: match.start()] + text[match.end() :]
+
+
+def without_newcomers(text: str) -> str:
+    return re.sub(_NEWCOMERS, "", text, flags=re.IGNORECASE)
+
+
+def changes_the_party(text: str) -> bool:
+    return bool(party_change(text)[0] or new_size(text)[0] or search(_NEWCOMERS, text))
+
+
+def says_when_they_leave(text: str) -> bool:
+    """And nothing else: "we'll have to leave by nine" has a time, and asks for no booking."""
+    return bool(search(_ONLY_WHEN_THEY_LEAVE, text))
 
 
 def moves_in_time(text: str) -> bool:
@@ -338,7 +386,7 @@ def moves_in_time(text: str) -> bool:
 
 
 def is_for_another(text: str) -> bool:
-    return bool(search(rf"{RELATION}|\b(?:his|her|their|some\w+ else)\b", text))
+    return bool(search(rf"{RELATION}|\b(?:his|her|their|some\w+ else)\b", without_newcomers(text)))
 
 
 def old_and_new(text: str) -> tuple[str, str]:

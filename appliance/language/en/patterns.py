@@ -60,6 +60,7 @@ REBOOKING, NO_HOUR = r"\bre-? ?book", r"\b(?:quarter|half|\d+) past(?! \d| noon)
 IS_FINE = r"(?<=\w)'s(?= (?:good|fine|great|ok|okay|perfect|better|best)\b)"
 NEEDING = r"\b(?:need|want|like|get|due|please)\b"
 SOME_WEEK = r"\d|\b(?:this|next|today|tomorrow|coming)\b"
+A_DAY_OF_THE_MONTH = r"\d(?:st|nd|rd|th)\b"
 A_COMPANION = r"\b(?:colleague|and|also|too|as well|with me)\b"
 AROUND_A_NAME = (
     r"[,;?!]|(?<=\w{4})\.| (?:for|from|(?:here )?to see|it's|is|know(?: that)?) | (?:leaving|here)|"

@@ -126,6 +126,9 @@ def as_reply(parse: Parse, context: Context) -> Parse:
     """A bare name shows little of its act: "Will Young" is no question, and "Burns" no injury."""
     if search(_FOR_MORE_TIME, parse.text) and not context.slots("duration"):
         return parse.taken_as(Act.WAIT)
+    # The tagger may cut "let me ask my partner first" before its last word.
+    if parse.has(Act.WAIT) and [words(c.text) for c in parse.of(*SUBSTANCE)] == [["first"]]:
+        return parse.taken_as(Act.WAIT)
     naming = any(slot.name == context.asked for slot in context.slots("name"))
     if not naming or ALARMING.found_in(parse.text) or parse.has(Act.YES, Act.NO):
         return parse

@@ -37,6 +37,11 @@ _NOT_A_DATE = (
     r"(?! (?:name|thoughts?|time|timer|floor|1|option|choice|class|birthday|anniversary|of all|"
     r"of an?|available|street|avenue|person|table|digit|letter|number)\b)"
 )
+# "Ask her first" and "first or last?" name no day, unlike "on the first" and "the 31st or 1st".
+_BARE_ORDINAL = (
+    r"(?<!the )(?<!day )(?<!day, )(?<!(?<!hang )(?<!hold )\bon )(?<!for )"
+    r"(?<!the 1st (?:or|to) )(?<!\d\d[a-z]{2} (?:or|to) )(?:1st|2nd)(?! of\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -58,12 +63,15 @@ class Naming:
     grain: Grain | None = None  # of the period that it may be said to be in
 
 
+def _nearest(day: date, weekday: str) -> date:
+    return day + timedelta((weekday_number(weekday) - day.weekday() + 3) % 7 - 3)
+
+
 def _with_weekday(match: re.Match[str], days: list[date], today: date) -> list[date]:
     """A weekday that contradicts its date leaves two readings."""
     if not match["weekday"] or not days or days[0] < today:
         return days
-    shift = (weekday_number(match["weekday"]) - days[0].weekday() + 3) % 7 - 3
-    other = days[0] + timedelta(shift)
+    other = _nearest(days[0], match["weekday"])
     return [days[0], other if other >= today else other + timedelta(7)]
 
 
@@ -146,6 +154,8 @@ def _weekday(match: re.Match[str], when: When) -> list[date]:
         return days or [first, first + timedelta(7)]
     if which.startswith("this"):
         return [today if this_week == today else first]
+    if when.current and not which and search(r"\bthe $", match.string[: match.start()]):
+        return [max(first, _nearest(when.current, word))]
     if when.current and (when.current - today).days > 7:
         return [max(first, in_week_of(when.current, word))]
     return [first]
@@ -208,9 +218,7 @@ NAMINGS = (
     ),
     Naming(
         rf"{_LEAD}(?<!\ba )(?<!\b1 )(?<!my )"
-        # "Send it to me first" names no day, unlike "on the first".
-        r"(?!(?<=[a-z] )(?<!the )(?<!day )(?<!on )(?<!for )(?<!it's )1st)"
-        r"(?P<day>\d\d?)(?:st|nd|rd|th)\b"
+        rf"(?!{_BARE_ORDINAL})(?P<day>\d\d?)(?:st|nd|rd|th)\b"
         rf"{_NOT_A_DATE}(?: day\b)?",
         _day_of_month,
         "month",
