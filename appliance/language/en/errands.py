@@ -249,9 +249,9 @@ def errands_in(
     if search(rf"{_SCRAP} {_THE_ERRAND}", text) and not search(rf"new {one}", text):
         return []
     resizes = (party_change(text)[0] and search(one, text)) or search(_THE_REST_COME, text)
-    if alike is not None and not fits(_SEATING):
-        resizes = resizes or new_size(text)[0] or (search(_NEWCOMERS, text) and fits((_MINE,)))
-    if resizes and not fits(_BOOKING):
+    news = new_size(text)[0] or (search(_NEWCOMERS, text) and fits((_MINE,)))
+    grows = news and alike is not None and not fits(_SEATING)
+    if (resizes or grows) and not fits(_BOOKING):
         found.insert(0, ("move",))
     found += [("book",)] if fits(_BOOKING) or (fits(_SEATING) and not fits(_HAVING_ONE)) else []
     if (fits(_HAVING_ONE) and search(_RATHER, text)) or (alike is not None and fits(_ADJUSTING)):

@@ -24,6 +24,7 @@ _A_PARTY = (
 )
 _ON_ADVICE = r"\b(?:said|told (?:me|us)) (?:that )?(?:i|we) (?:could|can|should)\b"
 _PAST = r"\b(?:had|last|ago|previous\w*|used to|booked|reserved|ordered)\b"
+_OVER = r"\b(?:last \w+|ago|previous\w*|used to|yesterday)\b"
 _AND_NO_SUBJECT = r"^and (?!(?:i|we|you|s?he|it|they|my|y?our|his|her|the|that|there|\w+one)\b)"
 _FOR_MORE_TIME = r"^(?:i|we) need (?:a|one|another) (?:more )?(?:minute|moment|sec(?:ond)?)\W*$"
 _POINTED_AT = r"^(?:(?:so|and) )?(?:that|this|these|those|your|(?<=so )an?)(?: [\w-]+){1,3}\W*$"
@@ -31,6 +32,7 @@ _ASKS_ABOUT_IT = (
     r"^(?:(?:is|are|does|do|has) (?:it|that|they)\b|it(?:'s| is) (?=.*\?))"
     r"(?!.*\b(?:ok|okay|possible|all ?right|fine)\b)"
 )
+_A_MOMENT = r"\b(?:one|1) (?:sec|moment|minute)"
 _MAYBE_WISH = 0.2  # a value is read back before it binds, so this much is enough to take it
 _UNLIKELY_WISH, _WOULD_IT_DO = 0.02, r"^(?:will|would) .* (?:work|suit|do)\W*$"
 
@@ -83,8 +85,13 @@ def meant(parse: Parse, context: Context, also: Collection[Act] = ()) -> Underst
 def _offered(parse: Parse, context: Context) -> list[Given]:
     """The answer in a remark: "the recipe says fifty minutes", "I'm off on Friday, so then"."""
     remarks = [c for c in parse.of(Act.ASIDE, Act.REPORT) if c.mostly(Stance.OFFERS)]
+    remarks = [c for c in remarks if not _is_of_an_earlier_visit(c)]
     given = understand(parse.keeping(remarks).text, context).given if remarks else ()
     return [g for g in given if g.slot.name == context.asked and g.options]
+
+
+def _is_of_an_earlier_visit(clause: Clause) -> bool:
+    return clause.act is Act.REPORT and bool(search(_OVER, clause.text))
 
 
 def _carries(clause: Clause) -> bool:
@@ -99,6 +106,8 @@ def _gives_anyway(clause: Clause, context: Context) -> bool:
     enquires = clause.act is Act.AVAILABILITY or search(_WOULD_IT_DO, clause.text)
     if clause.act in _NEVER or search(_PART_OF_A_PARTY, clause.text):
         return clause.act not in _NEVER
+    if clause.act is Act.WAIT and search(_A_MOMENT, clause.text) and not context.slots("duration"):
+        return False
     if clause.act not in ASKING and search(_A_PARTY, normalise(clause.text)):
         return context.form.party is not None
     if not (context.asked or enquires):
@@ -109,7 +118,7 @@ def _gives_anyway(clause: Clause, context: Context) -> bool:
         # "Is seven free?" proposes a time, where "do you have oat milk?" only asks.
         plain = not alone.leftovers or not (context.asked or context.values)
         return alone.has_values and plain and not _is_choice(alone)
-    if alone.leftovers or not slots:
+    if alone.leftovers or not slots or _is_of_an_earlier_visit(clause):
         return False
     if clause.act is Act.REPORT and len(slots) == 1 and not _is_choice(alone):
         return not slots & context.values.keys() and not search(_PAST, clause.text)
