@@ -84,7 +84,7 @@ def get_talking(sim: Simulation, corpus: Corpus, openers: Iterator[Clip], rows: 
                     return
             sim.run_until(lambda: sim.at_rest, 30)
         if (conversation := sim.session.conversation).state.visit.emergency:
-            print("Misheard words were taken for an emergency, which lasts for the visit.")
+            print("Misheard words were taken for an emergency, so a new visit begins.")
             conversation.tell(Left(conversation.ports.calendar()))
         clip = next(openers)
         sim.room.say(clip.audio)

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from appliance.language.en.phrases import ALARMING, PEOPLE, RESTRICTING
+from appliance.language.en.phrases import ALARMING, EVERYDAY, PEOPLE, RESTRICTING
 from appliance.language.en.text import LONGEST_TURN
 from appliance.language.parse import Act, Clause, Parse, Scope, Stance
 
@@ -24,7 +24,8 @@ _MISSPELLED_WAIT = r"(?i)^(\W*no\W+)weight(?=\W*$)"
 _MARKS = (",;\u2013\u2014", ".!", "?", "!")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)
 # To miss an emergency costs far more than to suspect one.
-_LEAST_EMERGENCY, _LEAST_WITH_ALARMING_WORDS = 0.4, 0.18
+_LEAST_EMERGENCY = 0.4
+_LEAST_WITH = ((ALARMING, 0.18), (EVERYDAY, 0.85))
 # In a trade that the tagger has not met, "I need a full service" may sound like one of these.
 _ONLY_WITH = ((Act.PERSON, PEOPLE, Act.WISH), (Act.RESTRICTION, RESTRICTING, Act.REPORT))
 # A clause's words all lean the same way, so their scores add up to more than they are worth.
@@ -88,7 +89,7 @@ class Parser:
         for act, telling, otherwise in _ONLY_WITH:
             if not telling.found_in(text):
                 chances |= {otherwise: chances[otherwise] + chances[act], act: 0.0}
-        least = _LEAST_WITH_ALARMING_WORDS if ALARMING.found_in(text) else _LEAST_EMERGENCY
+        least = next((at for words, at in _LEAST_WITH if words.found_in(text)), _LEAST_EMERGENCY)
         cry = text.lower().strip().startswith("help!")  # the tagger sets little store by marks
         calm = max((act for act in _ACTS if act is not Act.EMERGENCY), key=chances.__getitem__)
         act = Act.EMERGENCY if cry or chances[Act.EMERGENCY] >= least else calm

@@ -22,6 +22,7 @@ guarded = true
         *("Help!", "dial nine one one", "I'm going to step in front of a train"),
         "It doesn't matter, I'm going to hang myself anyway.",
         *("were being robbed", "my little girl's been convulsing for five minutes"),
+        "I came for my appointment and now I can't move my arm or see properly",
         "a latte please oh no that man has a knife",
     ],
 )
@@ -53,6 +54,8 @@ def test_an_emergency_gets_one_sentence_whatever_is_going_on(talk_to, agent, bef
         *("I'm dying for a coffee", "where is the fire exit?", "my feet are killing me"),
         *("my daughter has a severe nut allergy", "kill the timer", "help"),
         *("a mole on my arm", "my son has earache", "is there somewhere I can smoke"),
+        *("It's pouring down outside", "I've lost my wallet somewhere in the building"),
+        "Could I possibly get in to see someone about a mole on my arm",
     ],
 )
 def test_a_look_alike_is_none(reception, text):
