@@ -204,7 +204,7 @@ class Wording(Sentences):
     """The visitor asks for a person, and there is no [handover]."""
     dont_know: str = "Sorry, I don't know that."
     """A question beside a request has no answer."""
-    cancelled: str = "Okay, I won't go ahead with that."
+    cancelled: str = "Okay, I've cancelled that."
     """A form was called off before it was committed."""
     starting_over: str = "Let's start again."
     """The reply to "start over"."""

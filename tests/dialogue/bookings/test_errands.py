@@ -220,7 +220,7 @@ def test_a_system_of_the_operators_own_gets_every_step(open_desk, tmp_path):
         (("Change my appointment to a health check", *JOHN), "move the health check"),
         (("Just checking I'm still down for Tuesday", *JOHN), "is booked for Tuesday"),
         (("My boy's had an earache for two days, can someone see him?",), "Which day"),
-        (("Book me in on Friday", "Actually never mind, I'll check my diary first"), "won't go"),
+        (("Book me in on Friday", "Actually never mind, I'll check my diary first"), "cancelled"),
         (("Book Dr Okafor next Monday at 11", "anyone is fine", *JOHN), "11th of March at 11 AM"),
         (("Book a health check on Friday at 5:45",), "enough time before we close"),
         (("Do you do flu jabs?",), "Yes, I can book that"),

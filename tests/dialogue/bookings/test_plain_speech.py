@@ -122,10 +122,6 @@ def test_when_they_must_leave_opens_no_booking(desk, said):
     assert not desk.state.visit.drafts
 
 
-def test_giving_up_does_not_sound_like_a_cancellation(desk):
-    assert "cancel" not in desk.visit("A table for two on Friday", "never mind")
-
-
 def test_an_earlier_visit_answers_no_question(desk):
     desk.visit("A table on Friday at seven", "I had a table for six last Sunday")
     assert desk.slots == {"day": "2030-03-08", "time": "19:00"}

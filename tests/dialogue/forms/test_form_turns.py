@@ -131,7 +131,7 @@ def test_a_question_is_answered_and_its_words_fill_nothing(reception):
 def test_cancel_and_start_over(reception, whole):
     assert reception.say(whole, "let's start over").endswith("Which day would you like?")
     assert reception.slots == {}
-    assert "won't go ahead" in reception.say("Friday", "oh, never mind")
+    assert "cancelled" in reception.say("Friday", "oh, never mind")
     assert [record.status for record in reception.records] == ["cancelled", "cancelled"]
 
 

@@ -373,7 +373,7 @@ def test_a_remark_may_give_the_value_that_was_asked_for(talk_to, reply):
     assert [timer.seconds for timer in desk.state.timers] == [3000]
 
 
-@pytest.mark.parametrize(("reply", "then"), [("yes", "won't go"), ("555 0142", "Is that correct")])
+@pytest.mark.parametrize(("reply", "then"), [("yes", "cancelled"), ("555 0142", "Is that correct")])
 def test_a_required_slot_that_is_refused_has_a_way_out(talk_to, reply, then):
     desk = talk_to("""
         [[form]]
