@@ -43,6 +43,7 @@ class VisitCounter:
         self._turn: Entry | None = None
         self._reply: Entry | None = None
         self._tried_at = self._dozed_at = -math.inf
+        self._hummed_at: float | None = None  # the first "um" or "okay" over this reply
         self._corrected: set[tuple[str, str]] = set()  # form and slot, until the form closes
         self._unheard_commit = False
 
@@ -129,7 +130,7 @@ class VisitCounter:
             self._corrected |= slots  # which displaces an earlier correction of the same slot
 
     def _count_reply(self, reply: Entry, following: Entry | None) -> None:
-        fields, self._reply = reply.fields, reply
+        fields, self._reply, self._hummed_at = reply.fields, reply, None
         self._counts["replies"] += 1
         self._counts["spoken ms"] += round(1000 * fields.get("seconds", 0))
         if not fields.get("cut"):
@@ -154,6 +155,8 @@ class VisitCounter:
         if not overlap.cuts:
             if fields["outcome"] == "resumed" and fields["verdict"] in ("noise", "echo"):
                 self._counts[f"dips for {fields['verdict']}"] += 1
+            if fields["verdict"] == "backchannel" and self._hummed_at is None:
+                self._hummed_at = overlap.at
             return
         if fields["audible"]:
             tally.add("to silence", fields["silent_ms"])
@@ -168,7 +171,10 @@ class VisitCounter:
         turn, reply = self._turn, self._reply
         if turn is None or reply is None or overlap.fields["verdict"] != "words":
             return False
-        early = overlap.at < reply.fields.get("sounded", overlap.at) + _TOO_SOON_TO_REACT
+        # In "I need… um… a map" the turn goes on from the "um", which was let pass.
+        joined = overlap.fields["outcome"] == "joined"
+        went_on = self._hummed_at if joined and self._hummed_at is not None else overlap.at
+        early = went_on < reply.fields.get("sounded", overlap.at) + _TOO_SOON_TO_REACT
         at_once = reply.at - turn.end < turn.fields["silence"] + 0.5  # and not an action's result
         return bool(early and at_once and turn.fields["wait"] and not overlap.fields.get("remark"))
 

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from appliance.audio.messages import NetworkQuality
 from appliance.cli.report.advice import FEWEST, RULES
 from appliance.core.paths import data_folder
+from appliance.journal.counting import VisitCounter
+from appliance.journal.entries import Entry
 from appliance.journal.settings_snapshot import in_force
 from appliance.journal.tally import Tally
 from appliance.settings import Settings
@@ -154,6 +156,29 @@ def test_three_planted_settings_are_named_in_turn(stage, appliance):
         agent = {"answer": [], "agent": {"chat": False, "fallback": reply}}
         visit(stage, data_folder(), steps(cases), agent | tables, room={"name": "headset"})
         assert advised(appliance) == [key]
+
+
+@pytest.mark.parametrize(
+    ("passed", "then", "counted"),
+    [
+        ("backchannel", "joined", "cut in"),
+        ("backchannel", "cut", "interruptions"),
+        ("noise", "joined", "interruptions"),
+    ],
+)
+def test_a_turn_that_goes_on_after_an_um_was_cut_in_on(passed, then, counted):
+    turn = {"seconds": 1, "silence": 0.15, "wait": 0.2, "pause": 0, "ending": "unfinished"}
+    sound = {"over": "start of a reply", "seconds": 0.4, "audible": False}
+    tally = Tally()
+    VisitCounter(tally, in_force(Settings())).count(
+        [
+            Entry(0, "turn", turn | {"retracted": True}),
+            Entry(1.2, "reply", {"sounded": 1.2}),
+            Entry(1.3, "overlap", sound | {"verdict": passed, "outcome": "resumed"}),
+            Entry(2.4, "overlap", sound | {"verdict": "words", "outcome": then}),
+        ]
+    )
+    assert [key for key in ("cut in", "interruptions") if tally.counts[key]] == [counted]
 
 
 def test_an_unanswered_question_becomes_an_answer(desk, appliance, tmp_path):
