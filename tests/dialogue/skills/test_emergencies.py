@@ -50,9 +50,17 @@ def test_an_emergency_gets_one_sentence_whatever_is_going_on(talk_to, agent, bef
     assert (talk.slots, talk.committed, talk.of(Chat)) == (slots, committed, [])
 
 
+@pytest.mark.parametrize("who", ["my husband", "she's just", "our daughter has"])
+@pytest.mark.parametrize("did", ["passed out", "blacked out", "fainted", "keeled over"])
+@pytest.mark.parametrize("when", ["before the appointment", "while waiting for a check-up"])
+def test_fainting_is_one_though_a_booking_is_mentioned(reception, who, did, when):
+    assert reception.say(f"{who} {did} {when}") == SAID
+
+
 @pytest.mark.parametrize(
     "text",
     [
+        *("my screen blacked out", "my wife passed out flyers for the show"),
         *("I'm dying for a coffee", "where is the fire exit?", "my feet are killing me"),
         *("my daughter has a severe nut allergy", "kill the timer", "help"),
         *("a mole on my arm", "my son has earache", "is there somewhere I can smoke"),
