@@ -15,6 +15,7 @@ from appliance.dialogue.forms.open_times import read_window
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en import errands
 from appliance.language.en.assent import leans_yes
+from appliance.language.en.party_size import party_change
 from appliance.language.en.requesting import heeded
 from appliance.language.en.slots.understanding import understand
 from appliance.language.en.text import Values, normalise
@@ -73,7 +74,7 @@ def _differs(step: StepContext, move: Form, said: str, booked: Values) -> bool:
     weekdays = {other.weekday() for other in window.days}
     if weekdays and not (day and weekdays == {date.fromisoformat(str(day)).weekday()}):
         return True
-    return bool(window.shift or errands.party_change(text)[0]) or any(
+    return bool(window.shift or party_change(text)[0]) or any(
         not any(str(option) in str(booked.get(given.slot.name)) for option in given.options)
         for given in understand(text, step.fresh_context(move), reader.taken).given
         if given.options and given.slot.name not in move.find_by

@@ -16,12 +16,11 @@ from appliance.language.en import patterns
 from appliance.language.en.assent import assent, is_only_assent, leans_yes
 from appliance.language.en.errands import (
     asks_about_it,
-    changes_the_party,
     is_for_another,
     names_a_booking,
     proposes_a_time,
-    without_newcomers,
 )
+from appliance.language.en.party_size import changes_the_party, without_newcomers
 from appliance.language.en.phrases import WITHDRAWING
 from appliance.language.en.requesting import heeded
 from appliance.language.en.slots.understanding import understand

@@ -17,11 +17,9 @@ from appliance.language.en.errands import (
     is_for_another,
     moves_in_time,
     new_choice,
-    new_size,
     old_and_new,
-    party_change,
-    without_newcomers,
 )
+from appliance.language.en.party_size import new_size, party_change, without_newcomers
 from appliance.language.en.requesting import heeded
 from appliance.language.en.slots.understanding import Given, Understanding, understand
 from appliance.language.en.text import Values, content_words, normalise, search, words

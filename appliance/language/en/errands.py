@@ -10,6 +10,14 @@ from collections.abc import Iterable, Sequence
 from importlib import resources
 from typing import cast
 
+from appliance.language.en.party_size import (
+    NEWCOMERS,
+    THE_REST_COME,
+    changes_the_party,
+    new_size,
+    party_change,
+    without_newcomers,
+)
 from appliance.language.en.text import search
 from appliance.language.en.values.almanac import MONTH, WEEKDAY
 from appliance.language.en.values.heads import RELATION
@@ -53,10 +61,6 @@ _MOVING = (
 _ADJUSTING = (
     rf"\b(?:come|make it) (?:in )?{_FEW_WORDS}(?:earlier|later)\b(?! (?:today|this|in|on in))",
     rf"\bmake (?:it|that) {_FEW_WORDS}instead\b|\bneed a (?:bigger|larger|smaller) {{one}}",
-)
-_THE_REST_COME = (
-    r"\b(?<!i )(?<!we )(?:can't|cannot|won't|isn't)\b.*"
-    r"\b(?:(?:we'll be|we're|down to)(?: only| just)? \d+\W*$|the rest of us)"
 )
 _CANCELLING = (
     rf"\b(?:cancel+(?:ing)?|call off)(?: {_IT}|{_ALONE})|\bcall {_IT} off",
@@ -189,34 +193,10 @@ _OF_THEIR_OWN = (
 )
 _NOT_WANTED = r"\b(?:don't|do not) (?:want|need) to\b"
 _HAVING_NONE = r"\b(?:(?:haven't|not|didn't) (?:\w+ ){0,2}?|no )(?:book|reserv|appointment)"
-_GUESTS = r"(?:people|persons?|guests?|friends?|adults?|child|children|kids?|seats?|of us)"
-_JOINING = r"(?:now |also )?(?:join(?:ing)?(?: us)?|com(?:e|ing) (?:too|along|as well|with us))\b"
-_JOIN = rf"(?:is|are|will be|wants? to|would like to) {_JOINING}"
-_NEWCOMERS = (
-    rf"(?:(?:(?:{RELATION}|\b(?:my|our|his|her|their|some) \w+),? (?:and )?)+{_JOIN}|"
-    rf"\b(?:my|our) \w+'s {_JOINING})"
-)
-_A_HEADCOUNT = (
-    r"\b(?:(?:we|there|it|that)(?:'ll be| will be|'re| are|'s| is| makes(?: it| us)?)|making it|so)"
-    r"(?: now| only| actually| going to be| up to| down to)* (?P<size>\d\d?)"
-    rf"(?: {_GUESTS})?(?: now| in (?:all|total))?(?: (?:instead of|rather than|not) \d\d?)?"
-    r"(?=\W*$|[,.;] | on | for | to(?:night|morrow))"
-)
-# "We'll be six" may begin a booking, and "it's six now" may tell the time.
-_OF_A_CHANGE = r"\b(?:now|up to|down to|instead of|rather than|not \d)"
-_OF_PEOPLE = rf"\b(?:we|{_GUESTS})\b"
 _ONLY_WHEN_THEY_LEAVE = (
     r"^\W*(?:\w+,? )?(?:i|we)(?:'ll|'d|'ve| will| do)? (?:(?:have|need|got|want) to|must) "
     r"(?:leave|go|get away|be (?:out|gone|away|off|done|finished))(?: of here)? "
     r"(?:by|at|before|around) [\w: ]{1,20}(?:, \w+)?\W*$"
-)
-_MORE_OR_FEWER = (
-    rf"\b(?:add (?P<added>\d+|an?)(?: more| extra)?(?= {_GUESTS}| to\b|\W*$)|"
-    rf"(?P<count>\d+|an) (?:{_GUESTS} )?(?:more|extra|(?P<fewer>fewer|less))"
-    rf"(?= {_GUESTS}| (?:to|are|is|want|will|coming|joining|please|than)\b|,|\W*$)|"
-    rf"(?P<joins>\d+) (?:(?:of )?(?:my|our) )?(?:{_GUESTS} )?{_JOIN}|"
-    rf"(?P<gone>\d+) (?:{_GUESTS}|of our \w+) (?:can't \w+(?: it)?|(?:\w+ )?dropped out))"
-    rf"(?: {_GUESTS})?"
 )
 _OF_A_TIME = r"\b(?:mov|push|shift|delay|bring|postpon|re ?schedul|back\b|forward\b|till?\b|until)"
 _A_LENGTH = rf"(?:(?:an?|half|couple of|\d+) )+{UNIT}\b"
@@ -251,9 +231,9 @@ def errands_in(
     found = [errands for errands, patterns in _VERBS if fits(patterns)]
     if search(rf"{_SCRAP} {_THE_ERRAND}", text) and not search(rf"new {one}", text):
         return []
-    resizes = (party_change(text)[0] and search(one, text)) or search(_THE_REST_COME, text)
+    resizes = (party_change(text)[0] and search(one, text)) or search(THE_REST_COME, text)
     joins = party_change(text)[0] and search(r"\bjoin(?:ing)? us\b", text)
-    news = joins or new_size(text)[0] or (search(_NEWCOMERS, text) and fits((_MINE,)))
+    news = joins or new_size(text)[0] or (search(NEWCOMERS, text) and fits((_MINE,)))
     grows = news and alike is not None and not fits(_SEATING)
     if (resizes or grows) and not fits(_BOOKING):
         found.insert(0, ("move",))
@@ -348,38 +328,6 @@ def proposes_a_time(text: str) -> bool:
     )
 
 
-def party_change(text: str) -> tuple[int, str]:
-    """By how many a party grows, as in "two more are coming", and the text without those words."""
-    match = search(_MORE_OR_FEWER, text)
-    if not match or search(r"\b(?:(?:me|myself|i) and|plus) $", text[: match.start()]):
-        return 0, text
-    if new_size(text)[0]:  # "two more, so we'll be six" is not eight
-        return 0, text
-    said = match["added"] or match["count"] or match["joins"] or match["gone"]
-    count = int(said) if said.isdigit() else 1
-    rest = text[: match.start()] + text[match.end() :]
-    return -count if match["fewer"] or match["gone"] else count, rest
-
-
-def new_size(text: str) -> tuple[int, str]:
-    """What a party has become, as in "we'll be six now", and the text without those words."""
-    match = search(_A_HEADCOUNT, text)
-    if not match:
-        return 0, text
-    explained = search(f"{_NEWCOMERS}|{_MORE_OR_FEWER}", text[: match.start()])
-    if not (explained or (search(_OF_A_CHANGE, match[0]) and search(_OF_PEOPLE, match[0]))):
-        return 0, text
-    return int(match["size"]), text[: match.start()] + text[match.end() :]
-
-
-def without_newcomers(text: str) -> str:
-    return re.sub(_NEWCOMERS, "", text, flags=re.IGNORECASE)
-
-
-def changes_the_party(text: str) -> bool:
-    return bool(party_change(text)[0] or new_size(text)[0] or search(_NEWCOMERS, text))
-
-
 def says_when_they_leave(text: str) -> bool:
     """And nothing else: "we'll have to leave by nine" has a time, and asks for no booking."""
     return bool(search(_ONLY_WHEN_THEY_LEAVE, text))
@@ -391,7 +339,7 @@ def moves_in_time(text: str) -> bool:
 
 
 def is_for_another(text: str) -> bool:
-    if search(_THE_REST_COME, text):
+    if search(THE_REST_COME, text):
         return False
     return bool(search(rf"{RELATION}|\b(?:his|her|their|some\w+ else)\b", without_newcomers(text)))
 
