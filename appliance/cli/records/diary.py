@@ -63,7 +63,9 @@ def present(secrets: bool, config: Path | None, as_json: bool) -> None:
     now, today = datetime.now().isoformat(" "), date.today()
     with record_book() as book:
         rows = book.in_diary(("signed in", "checked in"), today - _FORGOTTEN_AFTER)
-    rows = [row for row in map(masker(config, secrets), rows) if not row["done_at"]]
+    # The staff mark a sign-in as done once they have seen to it, and its visitor is still here.
+    rows = [row for row in rows if row["state"] == "signed in" or not row["done_at"]]
+    rows = list(map(masker(config, secrets), rows))
     here = [row for row in rows if row["ends"] > now or row["starts"] >= today.isoformat()]
     if as_json:
         return print_list(here)
