@@ -101,9 +101,12 @@ class Staff:
         async with self._reading:
             as_of = (self._feed.view.get("results"), time.monotonic() // _RECORDS_KEPT_SECONDS)
             if as_of != self._records_as_of:
-                rows = await self._reader.run(
-                    "records", f"--status={_STATUSES}", f"--last={_RECORDS_SHOWN}"
-                )
+                newest = "records", f"--status={_STATUSES}", f"--last={_RECORDS_SHOWN}"
+                rows = await self._reader.run(*newest)
+                if len(rows) == _RECORDS_SHOWN:  # an older one may still be waiting
+                    shown = {row["id"] for row in rows}
+                    waiting = await self._reader.run(*newest, "--waiting")
+                    rows = [row for row in waiting if row["id"] not in shown] + rows
                 self._records = [
                     {key: value for key, value in row.items() if key not in _TRANSCRIPTS}
                     for row in rows

@@ -1,5 +1,6 @@
 import contextlib
 import json
+import sqlite3
 import subprocess
 import sys
 from datetime import datetime, timedelta
@@ -50,6 +51,29 @@ def test_yesterdays_visitor_is_not_in_the_building(add, appliance):
     assert ("Ada" in here, "Bo" in here, "Bo" in lapsed) == (True, False, True)
     appliance("records", "cancel", short_id("Ada"), "--yes")
     assert json.loads(appliance("records", "present", "--json").stdout) == []
+
+
+def test_a_visitor_who_has_been_seen_to_is_still_in_the_building(add, appliance):
+    add("Ada", "signed in", 0)
+    add("Bo", "checked in", 0)
+    with contextlib.closing(sqlite3.connect(data_folder() / FILE)) as database, database:
+        database.execute("UPDATE records SET done_at = at")
+    here = json.loads(appliance("records", "present", "--json").stdout)
+    assert [row["id"] for row in here] == ["Ada"]
+
+
+@pytest.mark.parametrize("chosen", [("--until", "2999-01-01"), ("--status", "committed")])
+def test_a_clean_up_spares_what_has_not_ended(add, appliance, chosen):
+    def delete(*which):
+        return json.loads(appliance("records", "delete", "--yes", "--json", *which).stdout)
+
+    add("past", "booked", -2)
+    add("called off", "cancelled", 2)
+    add("to come", "booked", 2)
+    add("here", "signed in", 0)
+    assert delete(*chosen) == {"deleted": 2, "kept": 2}
+    assert delete(short_id("to come")) == {"deleted": 1, "kept": 0}
+    assert delete("--all") == {"deleted": 1, "kept": 0}
 
 
 KILLED = """

@@ -11,14 +11,18 @@ import ssl
 import subprocess
 import sys
 import threading
+from datetime import datetime, timedelta
 from types import SimpleNamespace
 
 import psutil
 import pytest
 from aiohttp import web
 
+from appliance.actions.records import Records
 from appliance.core.errors import ApplianceError
 from appliance.core.paths import data_folder
+from appliance.core.record_format import FILE
+from appliance.dialogue.protocol import Record
 from appliance.settings.screen import ScreenSettings
 from appliance.web import credentials, guard
 from appliance.web.feed import Feed
@@ -171,6 +175,18 @@ def test_the_staffs_page_needs_its_password(serve):
     assert {path.stat().st_mode & 0o777 for path in stored} == {0o600}
     credentials.set_password(PASSWORD)
     assert not credentials.is_signed_in(second)
+
+
+def test_newer_records_do_not_push_a_waiting_one_out_of_the_inbox(serve):
+    with contextlib.closing(Records(data_folder() / FILE)) as records:
+        for minute, form in enumerate(["emergency", *[""] * 300, "order"]):
+            at = datetime(2030, 1, 1) + timedelta(minutes=minute)
+            records.begin(Record(str(minute), at, form, "", "running", {}), True, str(minute))
+    served = serve()
+    credentials.set_password(PASSWORD)
+    token = json.loads(served.sign_in().text)["token"]
+    inbox = json.loads(served.ask("/staff/api/records", headers=bearer(token)).text)
+    assert [row["form"] for row in inbox] == ["emergency", "order"]
 
 
 def test_a_password_has_few_tries(serve):

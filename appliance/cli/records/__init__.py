@@ -43,9 +43,13 @@ def _filters(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _choice(
-    since: str | None, until: str | None, statuses: list[str], form: str | None
+    since: str | None,
+    until: str | None,
+    statuses: list[str],
+    form: str | None,
+    waiting: bool = False,
 ) -> RecordFilter:
-    return RecordFilter(period(since, until), tuple(statuses), form)
+    return RecordFilter(period(since, until), tuple(statuses), form, waiting=waiting)
 
 
 @click.group("records", invoke_without_command=True)
@@ -57,6 +61,7 @@ def _choice(
     metavar="COUNT",
     help=f"Only the newest. By default {_LISTED} in a list, and all in an export.",
 )
+@click.option("--waiting", is_flag=True, help="Only those that the staff have not marked as done.")
 @click.option("--csv", "as_csv", is_flag=True, help="Export as CSV, a row to each order line.")
 @click.option("--json", "as_json", is_flag=True, help="Export as a JSON list.")
 @secrets_option
@@ -143,7 +148,8 @@ def delete(
 ) -> None:
     """Delete records for good. Nothing else ever deletes one that was confirmed.
 
-    A draft whose visitor is still there, and an action that is still running, are kept.
+    A draft whose visitor is still there, and an action that is still running, are kept. So is
+    a booking or a sign-in that has not ended, unless you give its ID or --all.
 
     \b
     Examples:

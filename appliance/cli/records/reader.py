@@ -32,12 +32,16 @@ _STATUS = """CASE WHEN status = 'done' THEN 'committed'
     WHEN status = 'running' AND NOT :running THEN 'unknown'
     WHEN status = 'open' AND NOT :running THEN 'abandoned' ELSE status END"""
 _LIVE = "(live AND :running)"
+# A booking is dated when it is made, so a clean-up by age would take those that are still to come.
+_IN_USE = f"""({_LIVE} OR (:spare_bookings AND ifnull(
+    state IN ('booked', 'checked in', 'signed in') AND ends > :now, 0)))"""
 _COLUMNS = f"""id, at, {_STATUS} AS status, form, action, arguments, detail, {_LIVE} AS live,
     idempotency_key, confirmation, confirmation_heard, reply_number, cut,
     visitor_said, visitor_heard, done_at, diary, state, starts, ends, resource"""
 _CHOSEN = f"""at >= :since AND at < :until AND (:form IS NULL OR form = :form COLLATE NOCASE)
     AND (:statuses = '[]' OR {_STATUS} IN (SELECT value FROM json_each(:statuses)))
-    AND (:ids = '[]' OR id IN (SELECT value FROM json_each(:ids)))"""
+    AND (:ids = '[]' OR id IN (SELECT value FROM json_each(:ids)))
+    AND NOT (:waiting AND (form = '' OR done_at IS NOT NULL))"""
 
 
 class RecordFilter(NamedTuple):
@@ -45,6 +49,7 @@ class RecordFilter(NamedTuple):
     statuses: Sequence[str] = ()
     form: str | None = None
     ids: Sequence[str] = ()
+    waiting: bool = False
 
 
 class RecordReader:
@@ -55,7 +60,7 @@ class RecordReader:
         self._running = is_running()
 
     def count(self, choice: RecordFilter, only_closed: bool = False) -> int:
-        closed = f"AND NOT {_LIVE}" if only_closed else ""
+        closed = f"AND NOT {_IN_USE}" if only_closed else ""
         query = f"SELECT count(*) FROM records WHERE {_CHOSEN} {closed}"
         return sum(row[0] for row in self._query(query, choice))
 
@@ -97,7 +102,7 @@ class RecordReader:
         if self._database is None:
             return 0, True
         self._database.execute("PRAGMA secure_delete = ON")
-        some = f"SELECT rowid FROM records WHERE {_CHOSEN} AND NOT {_LIVE} LIMIT {_BATCH}"
+        some = f"SELECT rowid FROM records WHERE {_CHOSEN} AND NOT {_IN_USE} LIMIT {_BATCH}"
         query, count = f"DELETE FROM records WHERE rowid IN ({some})", 0
         while deleted := self._database.execute(query, self._values(choice)).rowcount:
             count += deleted
@@ -118,6 +123,9 @@ class RecordReader:
             "form": choice.form,
             "statuses": json.dumps(list(choice.statuses)),
             "ids": json.dumps(list(choice.ids)),
+            "waiting": choice.waiting,
+            "spare_bookings": not choice.ids and choice != RecordFilter(),
+            "now": moment(time.time()),
         }
 
 
