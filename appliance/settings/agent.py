@@ -20,7 +20,7 @@ class AgentSettings(Section):
     chat: bool | None = None
     """Whether the language model answers. By default only with no answers, documents or forms."""
     fallback: str = "Sorry, I can't help with that."
-    """Said when nothing else answers and chat is off."""
+    """Said when nothing else answers."""
     greeting: Text | None = None
     """The reply to "hello". It is never said unprompted."""
     abilities: Text | None = None

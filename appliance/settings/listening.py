@@ -11,7 +11,7 @@ class ListeningSettings(Section):
     mode: Literal["open", "wake", "button"] = "open"
     """How a visitor takes the floor: by speaking, by the wake phrase, or by the button."""
     wake_phrase: str = Field(default="hello computer", max_length=60)
-    """Any words, spelled as they sound. At least two syllables; four or more work best."""
+    """Any words, spelled as they sound. At least two syllables; three or more work best."""
     wake_threshold: float = Field(default=0.8, gt=0, lt=1)
     """How sure it must be of the phrase. Lower hears it more often, and wakes for similar words."""
     follow_up_s: float = Field(default=8, ge=1, le=30)

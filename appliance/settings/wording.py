@@ -265,7 +265,9 @@ class Wording(Sentences):
     """The same, with `journal.audio`."""
     keeps_nothing: str = "I keep no recording and no transcript."
     """The same, with neither."""
-    keeps_forms: str = "Details that you give me are kept for the staff."
+    keeps_forms: str = (
+        "What you say in an order, a booking or a form is kept for the staff, with no time limit."
+    )
     """The same, where forms are recorded."""
     sends_words: str = "Some of what you say is sent to another computer."
     """The same, with `llm.url` or an action that has a `url`."""
