@@ -99,8 +99,10 @@ class Endpoint:
         async with self._client.stream("POST", self._chat, json=body) as response:
             if not response.is_success:
                 raise _RefusedError(response.status_code, _complaint(await _start_of(response)))
+            began = ended = False
             async for line in response.aiter_lines():
                 field, _, data = (part.strip() for part in line.partition(":"))
+                ended = ended or data == "[DONE]"
                 if field not in ("data", "error") or data in ("", "[DONE]"):
                     continue
                 try:
@@ -111,8 +113,13 @@ class Endpoint:
                         f"{self.name} sent an error in place of a reply"
                         f"{self._quoted(_complaint(data), messages)}: see its server's log"
                     ) from None
+                began, ended = True, ended or any(c.get("finish_reason") for c in chunk["choices"])
                 for delta in deltas:
                     yield delta
+            if not ended and began:  # what was held back may be half a thought
+                raise httpx.RemoteProtocolError("it hung up in mid-reply")
+            if not ended:
+                raise ApplianceError(f"{self.name} sent no stream of a reply: check [llm] url")
 
     async def _only_model(self) -> str:
         """Ollama must be told which model to use, even if it has only one."""
@@ -142,9 +149,13 @@ class Endpoint:
 
 def _delta(choice: dict[str, Any], model: object) -> Delta:
     delta = choice.get("delta") or {}
+    text = delta.get("content") or ""
     is_thought = bool(delta.get("reasoning_content") or delta.get("reasoning"))
+    if isinstance(text, list):  # Mistral's thinking models send typed parts
+        is_thought = is_thought or any(part["type"] == "thinking" for part in text)
+        text = "".join(part["text"] for part in text if part["type"] == "text")
     is_cut = choice.get("finish_reason") == "length"
-    return Delta("" + (delta.get("content") or ""), is_thought, is_cut, str(model or ""))
+    return Delta("" + text, is_thought, is_cut, str(model or ""))
 
 
 async def _start_of(response: httpx.Response) -> str:

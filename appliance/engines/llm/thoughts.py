@@ -10,10 +10,12 @@ _TAGS = {
     "<seed:think>": "</seed:think>",
     "[think]": "[/think]",
     "\u25c1think\u25b7": "\u25c1/think\u25b7",
+    "<|start_thinking|>": "<|end_thinking|>",
     "<|channel>thought": "<channel|>",
     "<|channel|>analysis": "<|channel|>final<|message|>",
 }
-_EVERY_TAG = (*_TAGS, *_TAGS.values())
+_AROUND_THE_REPLY = ("<answer>", "</answer>", "<|start_response|>", "<|end_response|>")
+_EVERY_TAG = (*_TAGS, *_TAGS.values(), *_AROUND_THE_REPLY)
 _ANY_TAG = re.compile("|".join(map(re.escape, _EVERY_TAG)), re.IGNORECASE | re.ASCII)
 _LONGEST_TAG = max(map(len, _EVERY_TAG))
 
@@ -66,6 +68,8 @@ class ThoughtFilter:
         return "" if self._holding or self._thinking else text
 
     def _at_tag(self, tag: str) -> None:
+        if tag in _AROUND_THE_REPLY:
+            return
         opens = tag in _TAGS
         if not opens and not self._thinking:
             self.starts_inside, self._holding = True, False

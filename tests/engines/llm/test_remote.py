@@ -98,7 +98,12 @@ def test_the_request_goes_straight_to_the_endpoint(server, tmp_path, monkeypatch
     [
         (401, b"", "401: check .llm. key_file"),
         (307, b"", "answered 307"),
-        (200, b"<html></html>", "sent no reply"),
+        (200, b"<html></html>", "sent no stream"),
+        (
+            200,
+            b'data: {"choices": [{"delta": {"content": "Hm, so."}}]}\n\n',
+            "hung up in mid-reply",
+        ),
         (200, b'data: {"error": "busy"}\n\n', r"sent an error.*\(busy\)"),
         (503, {"error": {"message": "Loading model"}}, r"503 \(Loading model\): wait"),
         (500, {"error": "out of\nmemory"}, r"500 \(out of memory\)"),
@@ -113,6 +118,12 @@ def test_a_wrong_answer_is_named(server, status, body, message):
     with pytest.raises(ApplianceError, match=message):
         ask(connect(server.url))
     assert len(server.requests) == 1
+
+
+def test_a_thought_among_typed_parts_is_not_spoken(server):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+    server.body = events([thought], [{"type": "text", "text": "It is"}], " Rome.")
+    assert ask(connect(server.url)) == "It is Rome."
 
 
 def test_a_closed_port_is_named():

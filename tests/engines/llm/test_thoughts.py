@@ -19,6 +19,11 @@ def spoken(pieces, starts_inside=None, whole=True):
         ("It is <think>Hm.</think>Rome.<think>Or", False),
         ("<|channel>thought\nHm.<channel|>It is Rome.", False),
         ("<|channel|>analysis<|message|>Hm.<|end|><|channel|>final<|message|>It is Rome.", False),
+        (
+            "<|START_THINKING|>Hm.<|END_THINKING|><|START_RESPONSE|>It is Rome.<|END_RESPONSE|>",
+            False,
+        ),
+        ("<think>Hm, <answer> next.</think><answer>It is Rome.</answer>", False),
         ("Hm, Italy.\n</think>\n\nIt is Rome.", True),
         ("<think>Hm.</think>It is Rome.", True),
         ("It is Rome.", False),
