@@ -109,6 +109,12 @@ class Settings(Section):
         return self
 
     @model_validator(mode="after")
+    def _ports_differ(self) -> Self:
+        if self.metrics.port and self.metrics.port == self.screen.port:
+            raise fault("the screen has this port: choose another", "metrics", "port")
+        return self
+
+    @model_validator(mode="after")
     def _actions_are_safe_where_used(self) -> Self:
         check_forms(self.forms, self.actions, can_hand_over=self.handover is not None)
         check_diaries(self.forms, self.actions, has_hours=self.hours is not None)

@@ -30,6 +30,11 @@ def complaint(path, model=Settings):
     return str(caught.value).removeprefix(f"{path}, ")
 
 
+def test_the_screen_and_the_metrics_cannot_share_a_port(save):
+    with pytest.raises(ApplianceError, match="the screen has this port"):
+        load_settings(save("[screen]\nport = 8080\n[metrics]\nport = 8080"))
+
+
 def test_no_file_and_an_empty_file_give_the_defaults(save):
     assert load_settings(None) == Settings()
     assert load_settings(save("")).model_dump() == Settings().model_dump()
