@@ -250,6 +250,13 @@ def test_what_is_faulty_is_saved_as_it_is_with_a_warning(kiosk, blank, file):
     assert rows(blank.data / "records.sqlite") == rows(kiosk.data / "records.sqlite")
 
 
+@pytest.mark.parametrize("mistake", ["[turns]\nfinished_ms = -1", "[turns"])
+def test_a_mistake_in_the_settings_loses_no_file_that_they_name(kiosk, file, mistake):
+    kiosk.write("agent.toml", f"{AGENT}\n{mistake}")
+    saved = kiosk.run("backup", file, "--json")["saved"]
+    assert [name for name in NAMED if not any(str(s).endswith(name) for s in saved)] == []
+
+
 def test_a_model_that_is_yet_to_be_fetched_is_named(blank, file, monkeypatch):
     monkeypatch.setenv("APPLIANCE_MODELS", str(blank.folder / "models"))
     assert "appliance models fetch minilm" in blank.run("restore", file)

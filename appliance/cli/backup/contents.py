@@ -21,6 +21,7 @@ _MADE_AGAIN = ("speech", "cache", "models", ".voice-stages", "wake-voices", "res
 # With the staff's sessions, a restore would sign in again whoever has signed out.
 _LEFT_OUT = {f"data/{name}" for name in (*_MADE_AGAIN, "screen/sessions")}
 _OF_THE_SYSTEM = re.compile(r"/(usr/(?!local/)|(s?bin|lib\w*|dev|proc|sys|run)/)")
+_QUOTED = re.compile(r"""(["'])(.*?)\1""")
 _NAMED_BY_A_UNIT = re.compile(r"(?m)^\s*(?:EnvironmentFile\s*=\s*-?|LoadCredential\s*=.*?:)(/.*\S)")
 
 
@@ -70,10 +71,17 @@ class Contents:
             settings = table_in(text, config, Settings)
         except ApplianceError as error:
             self.warnings.append(f"files that the settings name may be missing, since {error}")
+            self._add_quoted(content.decode(errors="replace"))
             return
         self.is_valid, document = True, parse(config, text)
         for named in named_files(settings):
             self._add_named(named, document)
+
+    def _add_quoted(self, text: str) -> None:
+        """In faulty settings, whatever stands in quotes may be the name of a file."""
+        for _, quoted in _QUOTED.findall(text):
+            if self._is_operators(path := self.places.settings / quoted):
+                self._add_with_description(self.places.member_of(path), path)
 
     def _add_named(self, named: NamedFile, document: dict[str, Any]) -> None:
         keys = present(document, named.keys)
@@ -99,7 +107,7 @@ class Contents:
         if argument.is_dir() and member.startswith(("settings/", "data/")):
             return True
         if "/" in member:  # and so not the settings' or the data's folder itself
-            self.warnings.append(f"an action's command names {argument}, which is not saved")
+            self.warnings.append(f"the settings name {argument}, which is not saved")
         return False
 
     def _add_drop_ins(self) -> None:
@@ -114,6 +122,9 @@ class Contents:
         self.references.append(
             FileReference(holder=holder, keys=keys, written=written, member=member)
         )
+        self._add_with_description(member, path)
+
+    def _add_with_description(self, member: str, path: Path) -> None:
         self.add(member, path)
         if path.suffix == ".onnx":  # a Piper voice has its description beside it
             self.add(f"{member}.json", Path(f"{path}.json"))
