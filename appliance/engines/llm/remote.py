@@ -1,6 +1,7 @@
 """A language model behind an OpenAI-compatible endpoint."""
 
 import asyncio
+import math
 import queue
 import threading
 import time
@@ -72,8 +73,9 @@ class RemoteModel:
         turns = [Message(role, text[-_LONGEST_TURN:]) for role, text in turns]
         pieces: Pieces = queue.SimpleQueue()
         limit = self._settings.timeout_s
+        # The request that finds it down reports its own cause.
+        give_up = time.monotonic() + _PATIENCE_WHILE_DOWN_S if self._down else math.inf
         request = self._start([Message("system", instructions), *turns], limit, pieces)
-        give_up = time.monotonic() + _PATIENCE_WHILE_DOWN_S
         room = _TOKEN * most_tokens(self._settings.reply_words)
         try:
             while (piece := _poll(pieces)) is not None:
