@@ -23,10 +23,13 @@ TAGGER_FILE = Path(__file__).with_name("tagger.onnx")  # made by scripts/train/t
 _WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
 # A recogniser cannot tell the two apart in a turn of two words.
 _MISSPELLED_WAIT = r"(?i)^(\W*no\W+)weight(?=\W*$)"
+_A_WHILE_AGO = r"(?:\w+ (?:few |couple of )?)?\w+ ago"
+_WHEN_OR_WHERE = rf"{_A_WHILE_AGO}|(?:up|down)stairs|(?:in|out)doors|as|this morning"
 # With an object, as in "passed out the leaflets", the verb means something else.
+_AN_OBJECT = rf" (?!(?:{_WHEN_OR_WHERE})\b)(?:the|an?|some|all|\w+s)\b"
 _SOMEONE_FAINTED = (
     rf"(?:\b(?:s?he|someone|somebody)|{RELATION})(?:'s| has)?(?: just)? "
-    r"(?:fainted|collapsed|keeled over|(?:passed|blacked) out(?! (?:the|an?|some|all|\w+s)\b))"
+    rf"(?:fainted|collapsed|keeled over|(?:passed|blacked) out(?!{_AN_OBJECT}))"
 )
 _MARKS = (",;\u2013\u2014", ".!", "?", "!")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)

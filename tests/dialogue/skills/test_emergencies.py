@@ -52,7 +52,13 @@ def test_an_emergency_gets_one_sentence_whatever_is_going_on(talk_to, agent, bef
 
 @pytest.mark.parametrize("who", ["my husband", "she's just", "our daughter has"])
 @pytest.mark.parametrize("did", ["passed out", "blacked out", "fainted", "keeled over"])
-@pytest.mark.parametrize("when", ["before the appointment", "while waiting for a check-up"])
+@pytest.mark.parametrize(
+    "when",
+    [
+        *("before the appointment", "while waiting for a check-up"),
+        *("a minute ago before the appointment", "downstairs after the check-up"),
+    ],
+)
 def test_fainting_is_one_though_a_booking_is_mentioned(reception, who, did, when):
     assert reception.say(f"{who} {did} {when}") == SAID
 
