@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from appliance.dialogue.dialogue import Dialogue
+from appliance.dialogue.forms.secrets import awaits_password
 from appliance.dialogue.protocol import (
     ActionResult,
     Chat,
@@ -123,16 +124,21 @@ class Conversation:
 
     def understands(self, said: str) -> bool:
         """Whether these words were the last to be tried, and found their place."""
+        step = self._trial_of(said)
+        return step is not None and _found_place(step.effects)
+
+    def _trial_of(self, said: str) -> DialogueStep | None:
         step = self._tried
-        if step is None or not isinstance(step.event, Turn) or step.event.text != said:
-            return False
-        return _found_place(step.effects)
+        return step if step and isinstance(step.event, Turn) and step.event.text == said else None
 
     def has_place_for(self, said: str) -> bool:
         """Whether these words would reach an answer, a form or a skill."""
         return _found_place(self.dialogue.step(self.state, Turn(said, self.ports.calendar()))[1])
 
     def may_hold_secret(self, said: str) -> bool:
+        step = self._trial_of(said)
+        if step and awaits_password(self.dialogue.context(step.after)):
+            return True  # the words that open such a form
         return self.dialogue.may_hold_secret(self.state, said, self.ports.calendar())
 
     def adopt(self, step: DialogueStep) -> None:

@@ -73,6 +73,26 @@ def test_a_secret_in_words(open_desk):
     assert not re.search("(?i)blue|bird|night|r d|a r\\b", said(desk)), said(desk)
 
 
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ("Let me in, bluebird",),
+        ("Open the door. Bluebird.", "cancel"),
+        ("Let me in", "bluebird", "two", "nightjar", "yes"),
+        ("Let me in", "two, and it's bluebird"),
+    ],
+)
+def test_a_password_that_comes_unasked_is_stored_nowhere(open_desk, turns):
+    desk = open_desk(
+        agent=DOOR.replace("slot = [", 'slot = [{ name = "guests", type = "number" }, ')
+    )
+    desk.visit(*turns)
+    desk.close()
+    assert "form" in {getattr(event, "route", None) for event in desk.events}
+    assert "blue" not in said(desk).lower(), said(desk)
+    assert not [f for f in data_folder().glob("*.sqlite*") if b"luebird" in f.read_bytes()]
+
+
 def test_a_number_that_was_not_understood_stays_out_of_the_records(open_desk):
     desk = open_desk(agent=BANK)
     desk.visit("I want to pay", "two", "4837 5969", "none", "blue 969")
