@@ -19,6 +19,7 @@ _WHOLE = {
     "timers": "typeof(due) = 'real' AND typeof(seconds) = 'integer'",
     "alarms": "(at IS NULL OR datetime(at) IS NOT NULL) AND (repeat IS NULL OR json_valid(repeat)) "
     "AND typeof(due) IN ('real', 'null')",
+    "misses": "datetime(at) IS NOT NULL AND json_valid(marks)",
 }
 
 

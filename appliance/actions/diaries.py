@@ -5,11 +5,12 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from appliance.dialogue.bookings.diary import Booking, DiaryChange, DiaryQuery, Stay
+from appliance.core.record_format import IN_FORCE
+from appliance.dialogue.bookings.diary import Booking, DiaryChange, DiaryQuery, Miss, Stay
 from appliance.language.en.values.directory import Directory
 
-_IN_FORCE = """SELECT id, starts, ends, resource, party, arguments, state FROM records
-    WHERE diary = ? AND ends > ? AND state IN ('booked', 'checked in', 'signed in')
+_IN_FORCE = f"""SELECT id, starts, ends, resource, party, arguments, state FROM records
+    WHERE diary = ? AND ends > ? AND state IN {IN_FORCE}
     ORDER BY starts"""
 _SHORTEST_PHONE = 7  # digits, with which the area code or the country's may be left out
 
@@ -58,6 +59,19 @@ def owned(
         )
         bookings = [booking for booking in bookings if str(booking.values.get(slot)) in fitting]
     return list(bookings)
+
+
+def read_misses(database: sqlite3.Connection) -> tuple[Miss, ...]:
+    rows = database.execute("SELECT at, marks FROM misses ORDER BY rowid")
+    return tuple(Miss(_moment(at), frozenset(json.loads(marks))) for at, marks in rows)
+
+
+def write_misses(database: sqlite3.Connection, misses: tuple[Miss, ...]) -> None:
+    """Within the caller's transaction."""
+    if misses != read_misses(database):
+        rows = [(miss.at.isoformat(" "), json.dumps(sorted(miss.marks))) for miss in misses]
+        database.execute("DELETE FROM misses")
+        database.executemany("INSERT INTO misses VALUES (?, ?)", rows)
 
 
 def _names(said: str, held: set[str]) -> set[str]:

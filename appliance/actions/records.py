@@ -64,8 +64,9 @@ class Records:
                 "WHERE live"
             )
             timers, agenda = agenda_rows.read_timers(database), agenda_rows.read_agenda(database)
+            misses = diaries.read_misses(database)
         unknown_at = datetime.fromisoformat(since) if since else None
-        return Restored(timers, unknown_at, self._last_order(), agenda)
+        return Restored(timers, unknown_at, self._last_order(), agenda, misses)
 
     def _last_order(self) -> tuple[date, int]:
         """The numbers of a day go on after a restart."""
@@ -89,6 +90,7 @@ class Records:
             database.executemany(_SAVE, [_row(record, live=False) for record in keep.closed])
             database.executemany(_SAVE, [_row(record, live=True) for record in keep.open])
             agenda_rows.write(database, keep.timers, keep.agenda)
+            diaries.write_misses(database, keep.misses)
 
     def begin(self, record: Record, is_the_action: bool, key: str) -> bool:
         """Put it on the disk before anything is done. False if it has begun under another key.

@@ -7,6 +7,8 @@ from functools import cache
 
 FILE = "records.sqlite"
 SET_ASIDE = "records.damaged-*.sqlite"
+# Of a booking or a sign-in that holds its time.
+IN_FORCE = ("booked", "checked in", "signed in")
 
 # Each format is the statements that make it from the one before. A released one never changes.
 _FORMAT_1 = (
@@ -52,7 +54,9 @@ _FORMAT_2 = (
 )""",
     "CREATE TABLE list_items (list TEXT NOT NULL, words TEXT NOT NULL)",
 )
-_FORMATS = (_FORMAT_1, _FORMAT_2)
+# Searches that found no booking, so that pulling the plug buys no more guesses.
+_FORMAT_3 = ("CREATE TABLE misses (at TEXT NOT NULL, marks TEXT NOT NULL)",)
+_FORMATS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 FORMAT = len(_FORMATS)
 
 

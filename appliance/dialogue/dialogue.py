@@ -9,7 +9,12 @@ from appliance.dialogue.between_turns import end_visit, lapse, on_played, on_res
 from appliance.dialogue.clock_doubt import warn_of_the_clock
 from appliance.dialogue.expecting import expectation, fixed_sentences
 from appliance.dialogue.forms.confirming import freeze
-from appliance.dialogue.forms.secrets import given_secrets, may_hold_secret, secret_slots
+from appliance.dialogue.forms.secrets import (
+    awaits_password,
+    given_secrets,
+    may_hold_secret,
+    secret_slots,
+)
 from appliance.dialogue.knowledge import Knowledge
 from appliance.dialogue.protocol import (
     ActionResult,
@@ -74,7 +79,10 @@ class Dialogue:
                 end_visit(step)
             case Restored():
                 last_order = max(state.last_order, event.last_order)
-                step.state = replace(state, unknown_at=event.unknown_at, last_order=last_order)
+                misses = (*event.misses, *state.misses)
+                step.state = replace(
+                    state, unknown_at=event.unknown_at, last_order=last_order, misses=misses
+                )
                 restore(step, event)
             case Erased():
                 erase(step, event)
@@ -91,10 +99,9 @@ class Dialogue:
 
     def _persist(self, step: StepContext, before: DialogueState, event: Input) -> list[Persist]:
         """Every turn stores afresh, because the turn before it may have been undone."""
-        drafts, kept = step.visit.drafts, (step.state.timers, step.state.agenda)
-        changed = (
-            step.closed or drafts != before.visit.drafts or kept != (before.timers, before.agenda)
-        )
+        drafts = step.visit.drafts
+        kept, was_kept = ((s.timers, s.agenda, s.misses) for s in (step.state, before))
+        changed = step.closed or drafts != before.visit.drafts or kept != was_kept
         if not (changed or (isinstance(event, Turn) and self._settings.keeps_things)):
             return []
         binding = [
@@ -133,7 +140,7 @@ class Dialogue:
 
     def may_hold_secret(self, state: DialogueState, said: str, now: datetime) -> bool:
         step = StepContext(self._settings, self._knowledge(), replace(state, now=now))
-        return may_hold_secret(step, said[:LONGEST_TURN])
+        return awaits_password(step) or may_hold_secret(step, said[:LONGEST_TURN])
 
     def given_secrets(self, state: DialogueState) -> list[str]:
         return given_secrets(StepContext(self._settings, self._knowledge(), state))

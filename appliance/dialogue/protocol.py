@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import ClassVar, Literal, NamedTuple
 
 from appliance.core.events import Cut, Remark, Route
-from appliance.dialogue.bookings.diary import Booking, DiaryChange, DiaryQuery
+from appliance.dialogue.bookings.diary import Booking, DiaryChange, DiaryQuery, Miss
 from appliance.dialogue.skills.agenda import EMPTY, Agenda
 from appliance.engines.llm import Message
 from appliance.engines.stt.second_pass import Alternative
@@ -162,6 +162,7 @@ class Persist:
     closed: tuple[Record, ...]
     timers: tuple[Timer, ...]
     agenda: Agenda = EMPTY
+    misses: tuple[Miss, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -211,6 +212,7 @@ class Restored:
     unknown_at: datetime | None = None  # when a commit began that never finished
     last_order: tuple[date, int] = (date.min, 0)  # its day and number
     agenda: Agenda = EMPTY
+    misses: tuple[Miss, ...] = ()
 
 
 @dataclass(frozen=True)

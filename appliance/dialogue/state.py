@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Literal
 
+from appliance.dialogue.bookings.diary import Miss
 from appliance.dialogue.bookings.search import BookingSearch
 from appliance.dialogue.history import History
 from appliance.dialogue.orders.order import Offer, Order
@@ -155,14 +156,6 @@ class Visit:
     @property
     def unfinished(self) -> bool:
         return bool(self.drafts or self.question or self.waiting)
-
-
-@dataclass(frozen=True)
-class Miss:
-    """A search for a booking that found none."""
-
-    at: datetime
-    marks: frozenset[int]  # hashes of what was given
 
 
 @dataclass(frozen=True)

@@ -160,7 +160,8 @@ def delete(
     if everything == bool(ids or any(filters.values())):
         raise click.UsageError("say which: give IDs, --until, --status or --form, or else --all")
     with record_book(writable=True) as book:
-        choice = _choice(**filters)._replace(ids=tuple(map(book.whole_id, ids)))
+        whole_ids = tuple(map(book.whole_id, ids))
+        choice = _choice(**filters)._replace(ids=whole_ids, spare_bookings=not (ids or everything))
         count = book.count(choice, only_closed=True)
         if count and not yes:
             if not sys.stdin.isatty():

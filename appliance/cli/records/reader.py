@@ -14,7 +14,7 @@ from appliance.core.databases import is_damage, read_only_address
 from appliance.core.errors import ApplianceError
 from appliance.core.paths import data_folder
 from appliance.core.period import TimeRange
-from appliance.core.record_format import FILE, FORMAT, format_of, migrate, view_as_newest
+from appliance.core.record_format import FILE, FORMAT, IN_FORCE, format_of, migrate, view_as_newest
 from appliance.core.terminal import moment, short_id
 from appliance.service.control.client import is_running
 
@@ -33,8 +33,7 @@ _STATUS = """CASE WHEN status = 'done' THEN 'committed'
     WHEN status = 'open' AND NOT :running THEN 'abandoned' ELSE status END"""
 _LIVE = "(live AND :running)"
 # A booking is dated when it is made, so a clean-up by age would take those that are still to come.
-_IN_USE = f"""({_LIVE} OR (:spare_bookings AND ifnull(
-    state IN ('booked', 'checked in', 'signed in') AND ends > :now, 0)))"""
+_IN_USE = f"({_LIVE} OR (:spare_bookings AND ifnull(state IN {IN_FORCE} AND ends > :now, 0)))"
 _COLUMNS = f"""id, at, {_STATUS} AS status, form, action, arguments, detail, {_LIVE} AS live,
     idempotency_key, confirmation, confirmation_heard, reply_number, cut,
     visitor_said, visitor_heard, done_at, diary, state, starts, ends, resource"""
@@ -50,6 +49,7 @@ class RecordFilter(NamedTuple):
     form: str | None = None
     ids: Sequence[str] = ()
     waiting: bool = False
+    spare_bookings: bool = True  # from deletion, if they have not ended
 
 
 class RecordReader:
@@ -124,7 +124,7 @@ class RecordReader:
             "statuses": json.dumps(list(choice.statuses)),
             "ids": json.dumps(list(choice.ids)),
             "waiting": choice.waiting,
-            "spare_bookings": not choice.ids and choice != RecordFilter(),
+            "spare_bookings": choice.spare_bookings,
             "now": moment(time.time()),
         }
 

@@ -66,6 +66,14 @@ class DiaryQuery:
 
 
 @dataclass(frozen=True)
+class Miss:
+    """A search for a booking that found none."""
+
+    at: datetime
+    marks: frozenset[int]  # hashes of what was given, too short to give it away
+
+
+@dataclass(frozen=True)
 class DiaryChange:
     """What a commit does to the device's diary, wholly or not at all."""
 

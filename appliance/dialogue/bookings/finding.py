@@ -1,9 +1,10 @@
 """Finds a visitor's own booking from two facts, and tells nothing of anybody else's."""
 
+from binascii import crc_hqx
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
-from appliance.dialogue.bookings.diary import Booking, DiaryQuery
+from appliance.dialogue.bookings.diary import Booking, DiaryQuery, Miss
 from appliance.dialogue.forms.filling import (
     booked_in_words,
     clarify,
@@ -14,7 +15,7 @@ from appliance.dialogue.forms.filling import (
 )
 from appliance.dialogue.forms.open_times import read_window
 from appliance.dialogue.skills.handover import hand_over
-from appliance.dialogue.state import Miss, Question
+from appliance.dialogue.state import Question
 from appliance.dialogue.step_context import StepContext
 from appliance.language.en.slots.limits import in_range, refusal
 from appliance.language.en.slots.understanding import understand
@@ -54,7 +55,7 @@ def _marks(step: StepContext, facts: Values) -> frozenset[int]:
         slot, last = step.form.slot(name), "".join(words(str(value))[-1:])
         if not (slot.choices or slot.choices_file):  # many visitors have one host
             keys |= sound_keys(last) if slot.type == "name" else {str(value)[-7:]}
-    return frozenset(map(hash, keys))
+    return frozenset(crc_hqx(key.encode(), 0) for key in keys)
 
 
 def _look_for(step: StepContext, facts: Values) -> None:

@@ -2,11 +2,13 @@
 
 import json
 import sys
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 
-from appliance.dialogue.protocol import Turn
+from appliance.actions.records import Records
+from appliance.dialogue.protocol import Persist, Turn
 from appliance.starters import starter
 
 JOHN = ("John Smith", "555 0100")
@@ -96,6 +98,17 @@ def test_a_guesser_gets_few_tries_even_over_several_visits(clinic):
     assert "Smith" not in repr(clinic.state.misses)
     clinic.now += timedelta(hours=2)
     assert "9 AM" in clinic.visit(FIND, *JOHN)
+
+
+def test_a_restart_buys_a_guesser_no_more_tries(clinic, tmp_path):
+    for first in 1, 4:
+        clinic.visit(FIND, "John Smith", *(f"555 010{n}" for n in range(first, first + 3)))
+    with closing(Records(tmp_path / "kept.sqlite")) as records:
+        records.keep(clinic.of(Persist)[-1])
+    clinic.state = clinic.dialogue.start()
+    with closing(Records(tmp_path / "kept.sqlite")) as records:
+        clinic.step(records.recover())
+    assert "can't look that up" in clinic.visit(FIND, *JOHN)
 
 
 @pytest.mark.parametrize("said", ["cancel it", "what was that?", "when is my appointment?", "yes"])
