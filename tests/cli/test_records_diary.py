@@ -44,6 +44,53 @@ def test_bookings_are_listed_by_time_and_a_cancelled_one_frees_its_time(add, app
     assert "booking cancelled" in appliance("records").stdout
 
 
+SALON = """
+[hours]
+open = "{hours}"
+
+[[form]]
+name = "cut"
+does = "book"
+ask = ["Book a haircut"]
+booking = {{ resource = "stylist" }}
+slot = [
+    {{ name = "stylist", choices_file = "stylists.csv" }},
+    {{ name = "day", type = "date" }},
+    {{ name = "time", type = "time" }},
+]
+"""
+
+
+@pytest.mark.parametrize(
+    ("hours", "stylist", "hour", "is_stranded"),
+    [
+        ("Mon-Sun 9am-5pm", "Kelly,,", 16, False),
+        ("Mon-Sun 9am-4:30pm", "Kelly,,", 16, True),
+        ("Mon-Sun 9am-5pm", "Kelly,Mon-Sun 9am-1pm,", 16, True),
+        ("Mon-Sun 9am-5pm", "Kelly,,{day:%d %B %Y}", 16, True),
+        ("Mon-Sun 9am-5pm", "Marco,,", 16, True),
+        ("Mon-Sun 8pm-3am", "Kelly,,", 1, False),
+    ],
+)
+def test_a_booking_that_the_hours_now_rule_out_is_pointed_out(
+    appliance, tmp_path, hours, stylist, hour, is_stranded
+):
+    start = (NOW + timedelta(3)).replace(hour=hour, minute=0, second=0)
+    change = DiaryChange("cut", (Stay(start, start + timedelta(hours=1), "Kelly"), "booked"))
+    with contextlib.closing(Records(data_folder() / FILE)) as records:
+        records.begin(Record("one", NOW, "cut", "", "running", {}, change=change), True, "key")
+    (config := tmp_path / "salon.toml").write_text(SALON.format(hours=hours))
+    (tmp_path / "stylists.csv").write_text(f"stylist,hours,away\n{stylist.format(day=start)}\n")
+    command = "records", "bookings", "--config", str(config)
+    assert ("Closed or away" in appliance(*command).stdout) == is_stranded
+    assert [row["stranded"] for row in json.loads(appliance(*command, "--json").stdout)] == [
+        is_stranded
+    ]
+    (tmp_path / "stylists.csv").unlink()
+    listed = appliance(*command)
+    assert short_id("one") in listed.stdout and "stylists.csv" in listed.stderr
+
+
 def test_yesterdays_visitor_is_not_in_the_building(add, appliance):
     add("Ada", "signed in", 0)
     add("Bo", "signed in", -1)

@@ -12,7 +12,9 @@ from appliance.cli.records import views
 from appliance.cli.records.options import json_option, masker, print_list, secrets_option
 from appliance.cli.records.reader import RecordFilter, Row, record_book
 from appliance.core.errors import ApplianceError
-from appliance.core.terminal import short_id, table
+from appliance.core.record_format import IN_FORCE
+from appliance.core.terminal import hanging, short_id, table
+from appliance.service.control.client import config_in_use
 
 _FORGOTTEN_AFTER = timedelta(7)  # a sign-in with no sign-out
 
@@ -33,6 +35,8 @@ def _table(rows: Iterable[Row]) -> Iterable[str]:
 def bookings(day: datetime | None, secrets: bool, config: Path | None, as_json: bool) -> None:
     """List the bookings from today on, in the order of their times.
 
+    Those that the hours, an absence or a removed resource now rule out are listed again at the end.
+
     \b
     Examples:
       appliance records bookings
@@ -42,9 +46,27 @@ def bookings(day: datetime | None, secrets: bool, config: Path | None, as_json: 
     with record_book() as book:
         rows = book.in_diary(("booked", "checked in"), first, first + timedelta(1) if day else None)
     rows = list(map(masker(config, secrets), rows))
+    ruled_out = _stranded([row for row in rows if row["state"] == "booked"], config)
     if as_json:
-        return print_list(rows)
-    return click.echo("\n".join(_table(rows)) if rows else "No bookings.")
+        return print_list(row | {"stranded": row["id"] in ruled_out} for row in rows)
+    click.echo("\n".join(_table(rows)) if rows else "No bookings.")
+    if ruled_out:
+        again = _table(row for row in rows if row["id"] in ruled_out)
+        click.echo("\n".join(["", "Closed or away at that time:", *again]))
+    return None
+
+
+def _stranded(rows: list[Row], config: Path | None) -> set[str]:
+    try:
+        if not (rows and (config := config or config_in_use())):
+            return set()
+        # The other commands need not wait for the settings' code to load.
+        from appliance.cli.records.stranded import stranded
+
+        return stranded(rows, config)
+    except ApplianceError as error:
+        click.echo(hanging("Warning: ", f"the hours were not checked: {error}"), err=True)
+        return set()
 
 
 @click.command()
@@ -90,7 +112,7 @@ def cancel(typed: str, yes: bool) -> None:
     with record_book(writable=True) as book:
         (row,) = book.rows(RecordFilter(ids=[book.whole_id(typed)]))
         what = f"the {row['diary']} of {(row['starts'] or '')[:16]}"
-        if row["state"] not in ("booked", "checked in", "signed in"):
+        if row["state"] not in IN_FORCE:
             why = f"is {row['state']} already" if row["state"] else "is no booking on this device"
             raise ApplianceError(f"{typed} {why}: `appliance records bookings` lists them")
         if not yes:

@@ -10,7 +10,7 @@ from appliance.language.en.slots.limits import in_range
 from appliance.language.en.slots.menus import Terms
 from appliance.language.en.text import Values
 from appliance.settings.forms import Form
-from appliance.settings.hours import Span, spans_of
+from appliance.settings.hours import HoursSettings, Span, spans_of
 
 DAYS_AHEAD = 180  # unless the date slot has a `max`
 
@@ -80,12 +80,7 @@ class Timetable:
         return timedelta(minutes=next((t.minutes for t in terms if t.minutes), self._rules.minutes))
 
     def spans(self, resource: str, day: date) -> list[Span]:
-        terms, spans = self._terms(resource), self._hours.spans(day) if self._hours else []
-        if any(day in dates for dates in terms.away):
-            return []
-        own = spans_of(terms.hours, day) if terms.hours else spans
-        shared = ((max(a, c), min(b, d)) for a, b in spans for c, d in own)
-        return [(start, end) for start, end in shared if start < end]
+        return working_spans(self._hours, self._terms(resource), day)
 
     def on(self, day: date, named: datetime | None = None) -> list[Stay]:
         """Those of the hours that begin on this day: one for each start, in order.
@@ -119,6 +114,16 @@ class Timetable:
                     is_open = opens <= start and stay.ends <= closes and _exists(start)
                     if is_open and capacity.admits(stay, self._stays[day]):
                         yield stay
+
+
+def working_spans(hours: HoursSettings | None, terms: Terms, day: date) -> list[Span]:
+    """When the place is open, and the resource that has these terms is there."""
+    if hours is None or any(day in dates for dates in terms.away):
+        return []
+    spans = hours.spans(day)
+    own = spans_of(terms.hours, day) if terms.hours else spans
+    shared = ((max(a, c), min(b, d)) for a, b in spans for c, d in own)
+    return [(start, end) for start, end in shared if start < end]
 
 
 def _exists(moment: datetime) -> bool:
