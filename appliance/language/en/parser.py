@@ -10,10 +10,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from appliance.language.en.fainting import tells_of_fainting
 from appliance.language.en.patterns import HARM, LONG_AGO, OF_ANOTHER
 from appliance.language.en.phrases import ALARMING, EVERYDAY, PEOPLE, PRIVATE, RESTRICTING
 from appliance.language.en.text import LONGEST_TURN, search
-from appliance.language.en.values.heads import RELATION
 from appliance.language.parse import Act, Clause, Parse, Scope, Stance
 
 Floats = NDArray[np.float32]
@@ -23,14 +23,6 @@ TAGGER_FILE = Path(__file__).with_name("tagger.onnx")  # made by scripts/train/t
 _WORD = re.compile(r"[^\W_]+(?:['\u2019:][^\W_]+)*")
 # A recogniser cannot tell the two apart in a turn of two words.
 _MISSPELLED_WAIT = r"(?i)^(\W*no\W+)weight(?=\W*$)"
-_A_WHILE_AGO = r"(?:\w+ (?:few |couple of )?)?\w+ ago"
-_WHEN_OR_WHERE = rf"{_A_WHILE_AGO}|(?:up|down)stairs|(?:in|out)doors|as|this morning"
-# With an object, as in "passed out the leaflets", the verb means something else.
-_AN_OBJECT = rf" (?!(?:{_WHEN_OR_WHERE})\b)(?:the|an?|some|all|\w+s)\b"
-_SOMEONE_FAINTED = (
-    rf"(?:\b(?:s?he|someone|somebody)|{RELATION})(?:'s| has)?(?: just)? "
-    rf"(?:fainted|collapsed|keeled over|(?:passed|blacked) out(?!{_AN_OBJECT}))"
-)
 _MARKS = (",;\u2013\u2014", ".!", "?", "!")
 _ACTS, _SCOPES = tuple(Act), tuple(Scope)
 # To miss an emergency costs far more than to suspect one.
@@ -115,7 +107,7 @@ def _is_emergency(text: str, chance: float, chance_of_the_next: float) -> bool:
     if text.lower().strip().startswith("help!"):  # the tagger sets little store by marks
         return True
     # The tagger takes these for news about a booking as soon as one is mentioned.
-    if search(_SOMEONE_FAINTED, text) and not search(LONG_AGO, text):
+    if tells_of_fainting(text):
         return True
     # "He was stabbed" reads like the dictionary's examples, from which the tagger learns calm.
     harms = ALARMING.found_in(text) or search(HARM, text)

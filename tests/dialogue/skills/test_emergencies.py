@@ -66,6 +66,20 @@ def test_fainting_is_one_though_a_booking_is_mentioned(reception, who, did, when
 @pytest.mark.parametrize(
     "text",
     [
+        *("Mrs Jones fainted", "Mr. Patel collapsed", "Priya fainted"),
+        *("Sarah Miller has passed out", "The kids passed out in the hot car"),
+        "My wife fainted, we booked yesterday",
+        "Priya passed out all of a sudden before her appointment",
+    ],
+)
+def test_fainting_is_one_whoever_it_is(reception, text):
+    assert reception.say(text) == SAID
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("The ushers passed out programmes", "Priya fainted last month"),
         *("my screen blacked out", "my wife passed out flyers for the show"),
         *("I'm dying for a coffee", "where is the fire exit?", "my feet are killing me"),
         *("my daughter has a severe nut allergy", "kill the timer", "help"),
