@@ -236,3 +236,29 @@ def test_a_misheard_turn_changes_nothing(reception, whole, text):
     before = reception.slots
     reception.say(text)
     assert reception.slots == before
+
+
+LOCKER = """
+[[form]]
+name = "locker"
+ask = ["Open my locker"]
+slot = [
+    { name = "number", type = "number" },
+    { name = "password", type = "text", cues = ["password is {}"] },
+]
+"""
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ("Open my locker, the password is green giraffe", "twelve"),
+        ("Open my locker", "twelve", "red fox", "no the password is green giraffe"),
+        ("Open my locker", "twelve", "red fox", "My password is green giraffe"),
+        ("Open my locker", "twelve", "red fox", "The password is wrong", "green giraffe"),
+    ],
+)
+def test_a_cue_gives_free_text_though_it_reads_like_a_remark(talk_to, turns):
+    talk = talk_to(LOCKER)
+    talk.say(*turns)
+    assert talk.slots == {"number": 12, "password": "green giraffe"}

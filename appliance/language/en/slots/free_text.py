@@ -21,12 +21,17 @@ from appliance.language.en.values.names import find_names
 from appliance.language.en.values.spelling import find_hints, find_spellings
 from appliance.settings.forms import Form, Slot
 
+# "The password is wrong" gives no new one.
+_A_VERDICT = r"^(?:not |still |all )?(?:wrong|right|(?:in)?correct|fine|ok(?:ay)?|it|that)\W*$"
+
 
 def take_cued_texts(scanner: Scanner) -> None:
     for slot in scanner.context.slots("text"):
         for left, right in map(around, slot.cues):
             value = r"([\w'][^#.?!]*)" if left else r"\b([\w']+(?: [\w']+)?)"
             match = search(left + value + right, scanner.rest)
+            if match and search(_A_VERDICT, match[1]):
+                continue
             if match and (found := _trimmed(match, scanner.context.form, short=not left)):
                 scanner.take(found, [slot])
                 break

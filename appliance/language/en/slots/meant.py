@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from appliance.language.en.phrases import ALARMING
-from appliance.language.en.slots.mentions import CORRECTING, Context
+from appliance.language.en.slots.mentions import CORRECTING, Context, around
 from appliance.language.en.slots.understanding import Given, Understanding, understand
 from appliance.language.en.text import content_words, normalise, search, words
 from appliance.language.en.values.heads import RELATION
@@ -119,6 +119,14 @@ def _carries(clause: Clause) -> bool:
     return clause.act in (Act.YES, Act.NO, Act.DISPUTE, Act.CANCEL) or bool(only_corrects)
 
 
+def _states_a_text(clause: Clause, context: Context) -> bool:
+    """ "The password is bluebird" opens with the operator's cue, and reads like any remark."""
+    cues = (around(cue)[0] for slot in context.slots("text") for cue in slot.cues)
+    text = normalise(clause.text)
+    stated = any(search(rf"^(?:and )?(?:the|my|our) {cue}", text) for cue in cues if cue)
+    return stated and "?" not in clause.text
+
+
 def _gives_anyway(clause: Clause, context: Context) -> bool:
     """Whether a clause that is no wish gives a value all the same."""
     enquires = clause.act is Act.AVAILABILITY or search(_WOULD_IT_DO, clause.text)
@@ -128,6 +136,8 @@ def _gives_anyway(clause: Clause, context: Context) -> bool:
         return False
     if clause.act not in ASKING and search(_A_PARTY, normalise(clause.text)):
         return context.form.party is not None
+    if _states_a_text(clause, context):
+        return True
     if not (context.asked or enquires):
         return False
     alone = understand(clause.text, context)
