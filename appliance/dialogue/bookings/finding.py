@@ -22,6 +22,7 @@ from appliance.language.en.slots.understanding import understand
 from appliance.language.en.spoken import listed
 from appliance.language.en.text import Value, Values, words
 from appliance.language.en.values.name_sounds import sound_keys
+from appliance.language.en.values.name_words import TITLES
 from appliance.settings.forms import RESTRICTIONS, Slot
 from appliance.settings.template import fill
 
@@ -52,9 +53,13 @@ def _marks(step: StepContext, facts: Values) -> frozenset[int]:
     """What a try is remembered by. Another spelling of a name has a mark in common."""
     keys: set[str] = set()
     for name, value in facts.items():
-        slot, last = step.form.slot(name), "".join(words(str(value))[-1:])
-        if not (slot.choices or slot.choices_file):  # many visitors have one host
-            keys |= sound_keys(last) if slot.type == "name" else {str(value)[-7:]}
+        slot = step.form.slot(name)
+        if slot.choices or slot.choices_file:
+            continue  # many visitors have one host
+        if slot.type == "name":  # any part of it finds the booking
+            keys.update(*(sound_keys(part) for part in words(str(value)) if part not in TITLES))
+        else:
+            keys.add(str(value)[-7:])
     return frozenset(crc_hqx(key.encode(), 0) for key in keys)
 
 

@@ -95,6 +95,7 @@ def test_a_guesser_gets_few_tries_even_over_several_visits(clinic):
         clinic.visit(FIND, "John Smith", *(f"555 010{n}" for n in range(first, first + 3)))
         assert not clinic.state.visit.drafts
     assert "can't look that up" in clinic.visit(FIND, "Jon Smyth", "555 0100")
+    assert "can't look that up" in clinic.visit(FIND, "John", "555 0100")
     assert "Smith" not in repr(clinic.state.misses)
     clinic.now += timedelta(hours=2)
     assert "9 AM" in clinic.visit(FIND, *JOHN)
