@@ -82,10 +82,16 @@ def test_a_booking_that_the_hours_now_rule_out_is_pointed_out(
     (config := tmp_path / "salon.toml").write_text(SALON.format(hours=hours))
     (tmp_path / "stylists.csv").write_text(f"stylist,hours,away\n{stylist.format(day=start)}\n")
     command = "records", "bookings", "--config", str(config)
-    assert ("Closed or away" in appliance(*command).stdout) == is_stranded
+    assert ("Ruled out" in appliance(*command).stdout) == is_stranded
     assert [row["stranded"] for row in json.loads(appliance(*command, "--json").stdout)] == [
         is_stranded
     ]
+    for old, new in (
+        ('name = "cut"', 'name = "trim"'),
+        ('type = "time"', 'type = "time", max = "00:30"'),
+    ):
+        config.write_text(SALON.format(hours=hours).replace(old, new))
+        assert "Ruled out" in appliance(*command).stdout
     (tmp_path / "stylists.csv").unlink()
     listed = appliance(*command)
     assert short_id("one") in listed.stdout and "stylists.csv" in listed.stderr

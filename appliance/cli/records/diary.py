@@ -35,7 +35,7 @@ def _table(rows: Iterable[Row]) -> Iterable[str]:
 def bookings(day: datetime | None, secrets: bool, config: Path | None, as_json: bool) -> None:
     """List the bookings from today on, in the order of their times.
 
-    Those that the hours, an absence or a removed resource now rule out are listed again at the end.
+    Those that the settings now rule out, as by new hours or an absence, are listed again below.
 
     \b
     Examples:
@@ -46,13 +46,14 @@ def bookings(day: datetime | None, secrets: bool, config: Path | None, as_json: 
     with record_book() as book:
         rows = book.in_diary(("booked", "checked in"), first, first + timedelta(1) if day else None)
     rows = list(map(masker(config, secrets), rows))
-    ruled_out = _stranded([row for row in rows if row["state"] == "booked"], config)
+    now = datetime.now().isoformat(" ")
+    ruled_out = _stranded([r for r in rows if r["state"] == "booked" and r["starts"] > now], config)
     if as_json:
         return print_list(row | {"stranded": row["id"] in ruled_out} for row in rows)
     click.echo("\n".join(_table(rows)) if rows else "No bookings.")
     if ruled_out:
         again = _table(row for row in rows if row["id"] in ruled_out)
-        click.echo("\n".join(["", "Closed or away at that time:", *again]))
+        click.echo("\n".join(["", "Ruled out by the present settings:", *again]))
     return None
 
 
