@@ -10,8 +10,8 @@ from appliance.dialogue.clock_doubt import warn_of_the_clock
 from appliance.dialogue.expecting import expectation, fixed_sentences
 from appliance.dialogue.forms.confirming import freeze
 from appliance.dialogue.forms.secrets import (
-    awaits_password,
     given_secrets,
+    has_password,
     may_hold_secret,
     secret_slots,
 )
@@ -140,7 +140,7 @@ class Dialogue:
 
     def may_hold_secret(self, state: DialogueState, said: str, now: datetime) -> bool:
         step = StepContext(self._settings, self._knowledge(), replace(state, now=now))
-        return awaits_password(step) or may_hold_secret(step, said[:LONGEST_TURN])
+        return has_password(step) or may_hold_secret(step, said[:LONGEST_TURN])
 
     def given_secrets(self, state: DialogueState) -> list[str]:
         return given_secrets(StepContext(self._settings, self._knowledge(), state))

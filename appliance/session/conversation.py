@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from appliance.dialogue.dialogue import Dialogue
-from appliance.dialogue.forms.secrets import awaits_password
+from appliance.dialogue.forms.secrets import has_password
 from appliance.dialogue.protocol import (
     ActionResult,
     Chat,
@@ -137,7 +137,7 @@ class Conversation:
 
     def may_hold_secret(self, said: str) -> bool:
         step = self._trial_of(said)
-        if step and awaits_password(self.dialogue.context(step.after)):
+        if step and has_password(self.dialogue.context(step.after)):
             return True  # the words that open such a form
         return self.dialogue.may_hold_secret(self.state, said, self.ports.calendar())
 

@@ -80,6 +80,7 @@ def test_a_secret_in_words(open_desk):
         ("Open the door. Bluebird.", "cancel"),
         ("Let me in", "bluebird", "two", "nightjar", "yes"),
         ("Let me in", "two, and it's bluebird"),
+        ("Let me in", "two", "nightjar", "No, it's bluebird", "Bluebird"),
     ],
 )
 def test_a_password_that_comes_unasked_is_stored_nowhere(open_desk, turns):

@@ -22,7 +22,7 @@ from appliance.dialogue.forms.filling import (
     take,
 )
 from appliance.dialogue.forms.listing import tell_choices
-from appliance.dialogue.forms.secrets import SECRET, awaits_password, for_the_record, secret_slots
+from appliance.dialogue.forms.secrets import SECRET, for_the_record, has_password, secret_slots
 from appliance.dialogue.protocol import Turn
 from appliance.dialogue.skills.handover import PATIENCE, hand_over
 from appliance.dialogue.state import Draft
@@ -65,12 +65,12 @@ def open_draft(step: StepContext, form: Form, parse: Parse) -> None:
     drafts = step.visit.drafts
     aside = [draft for draft in drafts if draft.form != form.name]
     earlier = next((d for d in drafts if d.form == form.name), None)
-    said = for_the_record(step, parse.text)  # the form that is left may await a secret too
+    said = for_the_record(step, parse.text)  # the form that is left may have a password too
     draft = earlier or Draft(step.new_id(), form.name)
     step.visit = replace(step.visit, drafts=(*aside, draft), question=None, last_asked="")
     step.visit = replace(step.visit, backed_out=False)
     if earlier is None:
-        step.draft = replace(draft, visitor_said=(SECRET if awaits_password(step) else said,))
+        step.draft = replace(draft, visitor_said=(SECRET if has_password(step) else said,))
     step.routed = replace(step.routed, form=form.name)
 
 
@@ -263,7 +263,7 @@ def _answers_flag(step: StepContext, slot: Slot, understood: Understanding) -> b
 
 
 def _names_leftovers(step: StepContext) -> bool:
-    return step.form.name_leftovers and not (step.secret_spoken or awaits_password(step))
+    return step.form.name_leftovers and not (step.secret_spoken or has_password(step))
 
 
 def keep_leftovers(step: StepContext, understood: Understanding, said: str = "") -> None:

@@ -38,11 +38,10 @@ def may_hold_secret(step: StepContext, said: str) -> bool:
     return False
 
 
-def awaits_password(step: StepContext) -> bool:
-    """Whether the open form lacks a secret that any words could be, and that may come unasked."""
+def has_password(step: StepContext) -> bool:
+    """Whether the open form has a secret that any words could be, unasked or as a correction."""
     return bool(step.visit.drafts) and any(
-        slot.secret and slot.type in ("text", "name") and slot.name not in step.draft.values
-        for slot in step.form.slots
+        slot.secret and slot.type in ("text", "name") for slot in step.form.slots
     )
 
 
@@ -74,6 +73,6 @@ def without_figures(said: str) -> str:
 
 def for_the_record(step: StepContext, said: str) -> str:
     """A long number that was not taken for the secret may have been meant as it."""
-    if step.secret_spoken or awaits_password(step):
+    if step.secret_spoken or has_password(step):
         return SECRET
     return without_figures(said) if secret_slots(step.settings) and long_numbers(said) else said
