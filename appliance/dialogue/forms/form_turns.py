@@ -263,7 +263,7 @@ def _answers_flag(step: StepContext, slot: Slot, understood: Understanding) -> b
 
 
 def _names_leftovers(step: StepContext) -> bool:
-    return step.form.name_leftovers and not (step.secret_spoken or has_password(step))
+    return step.form.name_leftovers and not step.secret_spoken
 
 
 def keep_leftovers(step: StepContext, understood: Understanding, said: str = "") -> None:

@@ -262,3 +262,15 @@ def test_a_cue_gives_free_text_though_it_reads_like_a_remark(talk_to, turns):
     talk = talk_to(LOCKER)
     talk.say(*turns)
     assert talk.slots == {"number": 12, "password": "green giraffe"}
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ("Open my locker with a purple towel",),
+        ("Open my locker", "twelve", "red fox", "add a purple towel"),
+    ],
+)
+def test_a_form_with_a_password_tells_of_words_left_over_without_repeating_them(talk_to, turns):
+    said = talk_to(LOCKER.replace('cues = ["password is {}"]', "secret = true")).say(*turns)
+    assert "I can't take some of that" in said and "towel" not in said
